@@ -1,0 +1,51 @@
+-- Who may call what. The entry points run as the schema's owner, so other roles need no right to any table.
+
+create function trunkline._entry_points() returns table (access text, routine regprocedure) language sql stable as $$
+  select e.access, p.oid::regprocedure
+    from (values
+      ('any', '{schema_version, _queue_with}'::name[]),
+      ('send', '{send, send_batch}'),
+      ('read', '{stats}'),
+      ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, maintain,
+                 _poll, _watch, _ack, _fail_batch, _release_batch}'),
+      ('manage', '{create_queue, drop_queue, purge, cancel, redrive, redrive_all}')
+    ) e (access, names)
+    join pg_catalog.pg_proc p on p.proname = any (e.names) and p.pronamespace = 'trunkline'::regnamespace
+$$;
+
+-- For the owner to call. Grants add up: a worker that also sends is given both.
+create function trunkline.grant_access(role_name text, access text) returns void language plpgsql
+set search_path = pg_catalog, pg_temp as $$
+declare
+  routine regprocedure;
+begin
+  if access is null or access not in ('send', 'read', 'work', 'manage') then
+    perform trunkline._refuse(format('there is no access %s', coalesce(to_json(access)::text, 'null')),
+      'Give send, read, work or manage.');
+  end if;
+  execute format('grant usage on schema trunkline to %I', role_name);
+  for routine in select e.routine from trunkline._entry_points() e where e.access in ('any', grant_access.access) loop
+    execute format('grant execute on function %s to %I', routine, role_name);
+  end loop;
+  if access = 'read' then
+    execute format('grant select on trunkline.queues, trunkline.messages, trunkline.dead_letters to %I', role_name);
+  end if;
+end $$;
+
+revoke all on all functions in schema trunkline from public;
+
+-- Plans are cached, often while the tables are still empty, and must stay right for millions of rows with no
+-- ANALYZE. So the planner is left nothing but index scans in nested loops. The internal functions inherit this.
+do $$
+declare
+  entry record;
+begin
+  for entry in select * from trunkline._entry_points() loop
+    execute format('alter function %s security definer set search_path = pg_catalog, pg_temp', entry.routine);
+    if entry.access <> 'any' and entry.routine::text not like '%send(%' then
+      execute format('alter function %s set plan_cache_mode = force_generic_plan set jit = off
+                      set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off
+                      set enable_hashjoin = off set enable_mergejoin = off set enable_material = off', entry.routine);
+    end if;
+  end loop;
+end $$;

@@ -1,0 +1,70 @@
+-- Checks of what callers pass in. Each returns what it has checked, or raises an error that names the cause.
+
+create function trunkline._refuse(problem text, advice text) returns void language plpgsql as $$
+begin
+  raise invalid_parameter_value using message = problem, hint = advice;
+end $$;
+
+-- Null passes: it stands for a default.
+create function trunkline._checked_duration(what text, duration interval) returns interval language plpgsql as $$
+begin
+  if duration not between '0' and '100 years' then
+    perform trunkline._refuse(
+      format('%s is %s: %s', what, case when duration < '0' then 'negative' else 'too long' end, duration),
+      'Give a time from 0 to 100 years, such as ''30 seconds''.');
+  end if;
+  return duration;
+end $$;
+
+create function trunkline._checked_priority(priority int) returns smallint language plpgsql as $$
+begin
+  if priority is null or priority not between 1 and 5 then
+    perform trunkline._refuse(format('priority %s is out of range', coalesce(priority::text, 'null')),
+      'Give a priority from 1 (first) to 5 (last).');
+  end if;
+  return priority;
+end $$;
+
+-- The size as text, which is what a receiver gets. The stored size can be far smaller: compressed, or 1e100000.
+create function trunkline._checked_bytes(what text, document jsonb, max_bytes int) returns int language plpgsql as $$
+declare
+  bytes int := octet_length(document::text);
+begin
+  if bytes is null or document = 'null' then
+    perform trunkline._refuse(what || ' is null', 'Give a JSON value other than null, such as ''{}''.');
+  elsif bytes > max_bytes then
+    raise program_limit_exceeded using
+      message = format('%s is %s bytes, over the limit of %s', what, bytes, max_bytes),
+      hint = 'Store the data elsewhere and pass a reference to it.';
+  elsif bytes > 200 and document @? 'strict $.**{100} ? (@.type() == "object" || @.type() == "array")' then
+    raise program_limit_exceeded using
+      message = what || ' is nested more than 100 levels deep', hint = 'Flatten it, or pass it as a string.';
+  end if;
+  return bytes;
+end $$;
+
+create function trunkline._checked_header_bytes(headers jsonb) returns int language plpgsql as $$
+begin
+  if jsonb_typeof(headers) <> 'object' then
+    perform trunkline._refuse(format('headers are a JSON %s', jsonb_typeof(headers)),
+      'Give an object, such as ''{"tenant": "acme"}''.');
+  end if;
+  return trunkline._checked_bytes('the headers object', headers, 65536);
+end $$;
+
+-- Plain SQL, so that it is inlined.
+create function trunkline._message_bytes(body jsonb, headers jsonb) returns int language sql as $$
+  select trunkline._checked_bytes('the body', body, 16777216)
+       + case when headers is null then 0 else trunkline._checked_header_bytes(headers) end
+$$;
+
+-- An array that goes with another, element by element.
+create function trunkline._check_pairs(what text, given int, other text, expected int) returns void
+language plpgsql as $$
+begin
+  if coalesce(given, 0) <> coalesce(expected, 0) then
+    perform trunkline._refuse(
+      format('%s has %s elements, but %s has %s', what, coalesce(given, 0), other, coalesce(expected, 0)),
+      'Give arrays of the same length.');
+  end if;
+end $$;

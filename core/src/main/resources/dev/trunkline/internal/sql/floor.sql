@@ -1,0 +1,136 @@
+-- The floor: for each lane of a queue, a position before which no live row lies or ever will.
+-- Scans start there, and so pass none of the dead rows that an old snapshot keeps from vacuum.
+--
+-- It rests on one rule: whatever writes a visible_at takes its time from _stamp, or a later one.
+--
+-- Advisory locks have two keys. The first is 1414660096 plus the queue's id for an announcement (plus 0: for all
+-- queues), and a little under 1414660096 for the other locks, each named where it is taken.
+
+-- The clock, after telling _raise_floor that this transaction may yet commit rows stamped from now on.
+create function trunkline._stamp(queue_id int) returns timestamptz language plpgsql as $$
+declare
+  announced text := coalesce(nullif(current_setting('trunkline.announced', true), ''), ',');
+begin
+  if strpos(announced, ',' || queue_id || ',') = 0 and strpos(announced, ',0,') = 0 then
+    -- Each lock takes a slot in a table of fixed size, so after some 16 queues one lock stands for all.
+    if length(announced) > 48 then
+      queue_id := 0;
+    end if;
+    -- The second key is the time in milliseconds, modulo 2^31. An assignment, since PERFORM costs more.
+    announced := set_config('trunkline.announced', announced || queue_id || ',', true) || pg_advisory_xact_lock_shared(
+      1414660096 + queue_id, (floor(date_part('epoch', clock_timestamp()) * 1000)::bigint % 2147483648)::int)::text;
+  end if;
+  return clock_timestamp();
+end $$;
+
+-- An interval such as '1 month -30 days' passes for zero, yet can lead into the past.
+create function trunkline._after(stamp timestamptz, delay interval) returns timestamptz language sql stable as $$
+  select greatest(stamp, stamp + delay)
+$$;
+
+create function trunkline._lowest_floor(queue_id int) returns trunkline._floor language sql immutable as $$
+  select queue_id, 0::bigint, '-infinity'::timestamptz,
+         array_fill('-infinity'::timestamptz, '{6}'), array_fill(0::bigint, '{6}')
+$$;
+
+create function trunkline._floor_of(queue_id int) returns trunkline._floor language plpgsql stable as $$
+declare
+  f trunkline._floor;
+begin
+  select * into f from trunkline._floor x where x.queue_id = _floor_of.queue_id order by x.generation desc limit 1;
+  if not found then
+    return trunkline._lowest_floor(queue_id);
+  end if;
+  return f;
+end $$;
+
+create function trunkline._lanes(f trunkline._floor)
+returns table (lane smallint, visible_at timestamptz, id bigint) language sql stable as $$
+  select n::smallint, f.visible_at[n + 1], f.id[n + 1] from generate_series(0, 5) n
+$$;
+
+-- Moves the floor to the first live row of each lane, or to the start of the oldest open writer if that is earlier.
+-- The order is the proof: the clock, then the open writers, then a fresh snapshot of the rows. A writer missed by
+-- the second step has either committed, so that the third sees its rows, or will stamp later than the first.
+create function trunkline._raise_floor(queue_id int, from_scratch boolean) returns boolean language plpgsql as $$
+#variable_conflict use_variable
+declare
+  started timestamptz := clock_timestamp();
+  started_ms bigint := floor(date_part('epoch', started) * 1000);
+  safe timestamptz;
+  old_floor trunkline._floor;
+  scan_from trunkline._floor;
+begin
+  -- pg_restore loads rows unannounced, and builds the index last.
+  if to_regclass('trunkline._message_claim') is null or not pg_try_advisory_xact_lock(1414660095, queue_id) then
+    return false;
+  end if;
+  old_floor := trunkline._floor_of(queue_id);
+  scan_from := case when from_scratch or old_floor.raised_at > clock_timestamp()
+                    then trunkline._lowest_floor(queue_id) else old_floor end;
+
+  -- The age is signed: a writer may have announced itself since the clock was read.
+  select least(started, to_timestamp(
+           (started_ms - max((started_ms - l.objid::bigint + 1073741824) % 2147483648 - 1073741824) - 1) / 1000.0))
+    into safe
+    from pg_locks l
+   where l.locktype = 'advisory' and l.objsubid = 2 and l.classid in (1414660096, 1414660096 + queue_id)
+     and l.database = (select d.oid from pg_database d where d.datname = current_database());
+
+  insert into trunkline._floor
+  select queue_id, old_floor.generation + 1, started,
+         array_agg(coalesce(head.visible_at, safe) order by l.lane), array_agg(coalesce(head.id, 0) order by l.lane)
+    from trunkline._lanes(scan_from) l
+    left join lateral (
+      select m.visible_at, m.id from trunkline._message m
+       where m.queue_id = queue_id and m.lane = l.lane
+         and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at < safe
+       order by m.visible_at, m.id limit 1) head on true;
+  delete from trunkline._floor f where f.queue_id = queue_id and f.generation = old_floor.generation;
+  return true;
+end $$;
+
+-- Reading pg_locks is not free, so a scan raises the floor only now and then, and an idle queue writes nothing.
+create function trunkline._floor_is_stale(f trunkline._floor, scan_started timestamptz, busy boolean) returns boolean
+language sql as $$
+  select f.raised_at > clock_timestamp()
+      or scan_started > f.raised_at + interval '20 ms' and (busy or clock_timestamp() > scan_started + interval '1 ms')
+$$;
+
+-- Looks for live rows behind the floor, where only a mistake can put them: a clock set back, a data-only restore,
+-- an UPDATE by hand. The dead rows there may be millions, so it goes back in slices of time until the deadline,
+-- and returns where to go on, or null at the end of the pass.
+create function trunkline._sweep(q trunkline._queue, deadline timestamptz, inout before timestamptz,
+                                 inout width interval) language plpgsql as $$
+declare
+  f trunkline._floor := trunkline._floor_of(q.id);
+  since timestamptz;
+  slice_started timestamptz;
+begin
+  if before is null then
+    before := greatest(f.raised_at, clock_timestamp());
+    width := '100 ms';
+  end if;
+  loop
+    slice_started := clock_timestamp();
+    since := case when before - width > q.created_at then before - width else '-infinity' end;
+    if exists (
+      select from trunkline._lanes(f) l, lateral (
+        select from trunkline._message m
+         where m.queue_id = q.id and m.lane = l.lane
+           and m.visible_at >= since and m.visible_at <= least(before, l.visible_at)
+           and (m.visible_at < l.visible_at or m.id < l.id)
+         order by m.visible_at, m.id limit 1) stranded)
+    then
+      if trunkline._raise_floor(q.id, from_scratch => true) then
+        perform trunkline._wake(q);
+        before := null;
+      end if;
+      return;
+    end if;
+    before := nullif(since, '-infinity');
+    width := width * case when clock_timestamp() < slice_started + interval '5 ms' then 4
+                          when clock_timestamp() < slice_started + interval '20 ms' then 1 else 0.5 end;
+    exit when before is null or clock_timestamp() > deadline;
+  end loop;
+end $$;

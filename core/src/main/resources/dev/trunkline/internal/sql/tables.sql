@@ -1,0 +1,97 @@
+-- The storage. A name that begins with an underscore is internal, and may change in any version.
+
+-- CREATE SCHEMA IF NOT EXISTS would refuse a role that owns the schema but may not create one.
+do $$
+begin
+  if not exists (select from pg_catalog.pg_namespace where nspname = 'trunkline') then
+    create schema trunkline;
+  end if;
+end $$;
+
+create table trunkline._version (
+  version int not null,
+  oldest_library int not null  -- a library written for this schema version or a later one can use the schema
+);
+insert into trunkline._version values (1, 1);
+
+create table trunkline._queue (
+  id int generated always as identity primary key,
+  name text not null,
+  created_at timestamptz not null,
+  lease interval not null,
+  max_attempts int,  -- null: no limit
+  backoff_min interval not null,
+  backoff_max interval not null
+);
+create unique index _queue_name on trunkline._queue (lower(name));
+
+-- The live messages of all queues. Lanes 1 to 5 are the priorities, in order of visible_at.
+-- Lane 0 holds the leased rows, with visible_at at the end of the lease.
+create table trunkline._message (
+  id bigint not null,
+  visible_at timestamptz,
+  enqueued_at timestamptz not null,
+  due_at timestamptz not null,  -- when the wait for the present or the next attempt began
+  claimed_at timestamptz,
+  token bigint,  -- set exactly while the row is in lane 0
+  queue_id int not null,
+  attempt int not null default 0,
+  bytes int not null,  -- of body, headers and checkpoint as text: what a claim has to carry
+  lane smallint not null,
+  priority smallint not null,
+  cancelled boolean not null default false,  -- stays until its holder has let go, so that the holder can be told
+  holder text,
+  body jsonb,
+  headers jsonb,
+  checkpoint jsonb,
+  errors jsonb,
+  primary key (queue_id, id)
+) with (
+  -- By count and not by share, or a large backlog would put vacuum off. Truncating would lock out the workers.
+  autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 10000, autovacuum_vacuum_cost_delay = 1,
+  autovacuum_vacuum_cost_limit = 1000, vacuum_truncate = false, vacuum_index_cleanup = on,
+  toast.autovacuum_vacuum_scale_factor = 0.01, toast.autovacuum_vacuum_threshold = 10000,
+  toast.autovacuum_vacuum_cost_delay = 1, toast.autovacuum_vacuum_cost_limit = 1000, toast.vacuum_truncate = false
+);
+-- Partial also so that a look-up by id cannot use it: planned on an empty table, it otherwise does.
+create index _message_claim on trunkline._message (queue_id, lane, visible_at, id) where visible_at is not null;
+
+create sequence trunkline._tokens;
+
+-- No message of the queue lies, or will ever lie, before these positions. See floor.sql.
+-- A floor is replaced and never updated, so a reader finds the newest without passing old versions.
+create table trunkline._floor (
+  queue_id int not null,
+  generation bigint not null,
+  raised_at timestamptz not null,
+  visible_at timestamptz[] not null,  -- element n is lane n - 1
+  id bigint[] not null,
+  primary key (queue_id, generation)
+) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+
+-- How far maintenance has come with each queue. Apart from _queue, which every call reads.
+create table trunkline._upkeep (
+  queue_id int primary key references trunkline._queue on delete cascade,
+  next_at timestamptz not null default '-infinity',
+  sweep_before timestamptz,  -- null: the next step begins a new pass
+  sweep_width interval
+) with (fillfactor = 50, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
+
+create table trunkline._dead_letter (
+  id bigint not null,
+  enqueued_at timestamptz not null,
+  died_at timestamptz not null,
+  queue_id int not null,
+  attempt int not null,
+  bytes int not null,
+  priority smallint not null,
+  body jsonb,
+  headers jsonb,
+  checkpoint jsonb,
+  errors jsonb not null,
+  primary key (queue_id, id)
+);
+
+create function trunkline.schema_version(out version int, out oldest_library int) language sql stable as $$
+  select version, oldest_library from trunkline._version
+$$;

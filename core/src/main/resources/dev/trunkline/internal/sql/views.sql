@@ -1,0 +1,38 @@
+-- Looking at queues.
+
+create view trunkline.queues as
+select q.name as queue, q.created_at, q.lease, q.max_attempts, q.backoff_min, q.backoff_max
+  from trunkline._queue q;
+
+create view trunkline.messages as
+select q.name as queue, m.id,
+       case when m.visible_at <= (select clock_timestamp()) then 'ready'
+            when m.lane = 0 then 'leased' else 'delayed' end as state,
+       m.attempt, m.body, m.headers, m.priority::int, m.enqueued_at, m.visible_at, m.claimed_at, m.holder,
+       m.checkpoint, m.errors -> -1 ->> 'error' as error, coalesce(m.errors, '[]') as errors
+  from trunkline._message m join trunkline._queue q on q.id = m.queue_id
+ where not m.cancelled;
+
+create view trunkline.dead_letters as
+select q.name as queue, d.id, 'dead'::text as state, d.attempt, d.body, d.headers, d.priority::int, d.enqueued_at,
+       d.died_at, d.checkpoint, d.errors -> -1 ->> 'error' as error, d.errors
+  from trunkline._dead_letter d join trunkline._queue q on q.id = d.queue_id;
+
+create function trunkline.stats(queue text default null)
+returns table (queue text, ready bigint, delayed bigint, leased bigint, waiting bigint, dead bigint,
+               oldest_ready_age interval)
+language sql stable as $$
+  select q.name, live.ready, live.delayed, live.leased, live.waiting,
+         (select count(*) from trunkline._dead_letter d where d.queue_id = q.id), live.oldest_ready_age
+    from (select x.id, x.name, (select clock_timestamp()) as moment from trunkline._queue x where $1 is null
+          union all
+          select x.id, x.name, clock_timestamp() from trunkline._queue_named($1) x where $1 is not null) q,
+         lateral (
+           select count(*) filter (where m.visible_at <= q.moment) as ready,
+                  count(*) filter (where m.visible_at > q.moment and m.lane > 0) as delayed,
+                  count(*) filter (where m.visible_at > q.moment and m.lane = 0) as leased,
+                  count(*) filter (where m.visible_at is null) as waiting,
+                  q.moment - min(m.visible_at) filter (where m.visible_at <= q.moment) as oldest_ready_age
+             from trunkline._message m where m.queue_id = q.id and not m.cancelled) live
+   order by lower(q.name)
+$$;
