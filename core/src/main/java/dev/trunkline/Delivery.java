@@ -1,0 +1,38 @@
+package dev.trunkline;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** One attempt at one message. Trunkline implements it, and may add methods. */
+public interface Delivery<T> {
+    /** The message's id in its queue: the same on every attempt. */
+    long id();
+
+    /** The body, as it was sent. */
+    T body();
+
+    /** Which attempt this is, from 1. A lease that ran out counts as one; a release does not. */
+    int attempt();
+
+    /** The headers. A value that a SQL sender gave as something other than a string is here as JSON text. */
+    Map<String, String> headers();
+
+    /** When the message was sent, by the database's clock. */
+    Instant enqueuedAt();
+
+    /** How long the message was due before this attempt began, by the database's clock. A delay does not count. */
+    Duration waited();
+
+    /** The newest checkpoint, from this attempt or an earlier one. */
+    <S> Optional<S> lastCheckpoint(Class<S> type);
+
+    /**
+     * Commits progress, up to 1 MiB of JSON, which later attempts can read after a failure or a crash. If the database
+     * is out of reach it keeps trying for as long as a lease lasts.
+     *
+     * @throws LeaseLostException if the message has a new holder or was cancelled: stop working on it
+     */
+    void checkpoint(Object state);
+}

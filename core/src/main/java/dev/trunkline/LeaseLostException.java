@@ -1,0 +1,10 @@
+package dev.trunkline;
+
+/** The message has a new holder or was cancelled, so work on it should stop. */
+public final class LeaseLostException extends TrunklineException {
+    private static final long serialVersionUID = 1;
+
+    public LeaseLostException(String message) {
+        super(message, null);
+    }
+}

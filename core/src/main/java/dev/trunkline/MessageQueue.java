@@ -1,0 +1,194 @@
+package dev.trunkline;
+
+import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Envelope;
+import dev.trunkline.internal.Json;
+import dev.trunkline.internal.Outgoing;
+import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.worker.Claimed;
+import dev.trunkline.internal.worker.Outcome;
+import dev.trunkline.internal.worker.Received;
+import dev.trunkline.internal.worker.Receiver;
+import dev.trunkline.internal.worker.Settlement;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * One queue, with bodies of type {@code T}. Safe to share between threads.
+ *
+ * <p>A body is checked before any SQL runs, so a bad one throws {@link IllegalArgumentException} and leaves the
+ * caller's transaction usable. It may not be null, take over 16 MiB as JSON, nest over 100 levels deep, or hold a NUL
+ * character or half a surrogate pair.
+ */
+public final class MessageQueue<T> {
+    private final Engine engine;
+    private final String name;
+    private final Class<T> bodyType;
+
+    MessageQueue(Engine engine, String name, Class<T> bodyType) {
+        this.engine = engine;
+        this.name = name;
+        this.bodyType = bodyType;
+    }
+
+    /** The name, in the case that the queue was created with. */
+    public String name() {
+        return name;
+    }
+
+    /**
+     * Sends a message, and returns once it is committed.
+     *
+     * @throws OutcomeUnknownException if the connection broke, so that the message may or may not be stored
+     */
+    public Sent send(T body) {
+        return send(body, options -> {});
+    }
+
+    /** As {@link #send(Object)}, with options. */
+    public Sent send(T body, Consumer<SendOptions> options) {
+        return sendBatch(Collections.singletonList(body), options).get(0);
+    }
+
+    /** Sends a message that commits or rolls back with the caller's transaction, at any isolation level. */
+    public Sent send(Connection tx, T body) {
+        return send(tx, body, options -> {});
+    }
+
+    /** As {@link #send(Connection, Object)}, with options. */
+    public Sent send(Connection tx, T body, Consumer<SendOptions> options) {
+        return sendBatch(tx, Collections.singletonList(body), options).get(0);
+    }
+
+    /** Sends all of the messages in one commit, or none. The results are in the order of the bodies. */
+    public List<Sent> sendBatch(List<? extends T> bodies) {
+        return sendBatch(bodies, options -> {});
+    }
+
+    /** As {@link #sendBatch(List)}, with options that hold for every message. */
+    public List<Sent> sendBatch(List<? extends T> bodies, Consumer<SendOptions> options) {
+        return outgoing(bodies, options).commit(engine.database());
+    }
+
+    /** As {@link #sendBatch(List)}, in the caller's transaction. */
+    public List<Sent> sendBatch(Connection tx, List<? extends T> bodies) {
+        return sendBatch(tx, bodies, options -> {});
+    }
+
+    /** As {@link #sendBatch(Connection, List)}, with options that hold for every message. */
+    public List<Sent> sendBatch(Connection tx, List<? extends T> bodies, Consumer<SendOptions> options) {
+        return outgoing(bodies, options).sendIn(tx);
+    }
+
+    /** Begins a worker, which runs a handler for each message. */
+    public WorkerBuilder<T> worker() {
+        return new WorkerBuilder<>(engine, this);
+    }
+
+    /**
+     * Leases up to {@code max} messages, and about 16 MiB at most. It returns as soon as there is one, or with none
+     * after {@code wait}. Nothing renews these leases: {@link #ack} each message or {@link #extend} it in time. A body
+     * that cannot be read as {@code T} becomes a dead letter and is not returned.
+     */
+    public List<Delivery<T>> receive(int max, Duration wait) throws InterruptedException {
+        return new Receiver<>(engine, name, bodyType)
+                .receive(Checks.positive("max", max), Checks.notNegative("wait", wait));
+    }
+
+    /** Marks a received message as done. Returns false if it has a new holder, was cancelled or is gone. */
+    public boolean ack(Delivery<T> delivery) {
+        return ack(List.of(delivery)) == 1;
+    }
+
+    /** Marks received messages as done, in one commit. Returns how many of them were still held. */
+    public int ack(List<Delivery<T>> deliveries) {
+        return engine.database()
+                .value(
+                        Settlement.ack(
+                                name, deliveries.stream().map(this::claimed).toList()),
+                        Integer.class);
+    }
+
+    /**
+     * Ends the attempt as if a handler had thrown {@code cause}: see {@link Handler}. Returns false if the message was
+     * no longer held.
+     */
+    public boolean fail(Delivery<T> delivery, Throwable cause) {
+        return settle(delivery, Outcome.of(cause));
+    }
+
+    /** Gives a message back at no cost in attempts, to be ready after the delay. False if it was no longer held. */
+    public boolean release(Delivery<T> delivery, Duration delay) {
+        return settle(delivery, new Outcome.Released(Checks.notNegative("delay", delay)));
+    }
+
+    /** Makes a received message's lease end this long from now. Returns false if it could not be extended. */
+    public boolean extend(Delivery<T> delivery, Duration lease) {
+        Claimed message = claimed(delivery);
+        var extend =
+                new Sql("select trunkline.extend(?, ?, ?, ?::interval)", name, message.id(), message.token(), lease);
+        return engine.database().value(extend, String.class).equals("held");
+    }
+
+    /** Removes a message, and interrupts its handler on whichever machine it runs. False if it is not in the queue. */
+    public boolean cancel(long id) {
+        return engine.database().value(new Sql("select trunkline.cancel(?, ?)", name, id), Boolean.class);
+    }
+
+    /** Puts these dead letters back, with their ids and checkpoints and a full set of attempts. Returns how many. */
+    public long redrive(Collection<Long> ids) {
+        return engine.database().value(new Sql("select trunkline.redrive(?, ?)", name, Sql.longs(ids)), Long.class);
+    }
+
+    /** As {@link #redrive}, for every dead letter. */
+    public long redriveAll() {
+        return engine.database().value(new Sql("select trunkline.redrive_all(?)", name), Long.class);
+    }
+
+    /** Removes every message, leased ones too, and returns how many. Dead letters stay. */
+    public long purge() {
+        return engine.database().value(new Sql("select trunkline.purge(?)", name), Long.class);
+    }
+
+    /** How many messages are in each state. */
+    public QueueStats stats() {
+        return engine.database().list(QueueStats.query(name), QueueStats::read).get(0);
+    }
+
+    Class<T> bodyType() {
+        return bodyType;
+    }
+
+    boolean belongsTo(Engine other) {
+        return engine == other;
+    }
+
+    private Outgoing outgoing(List<? extends T> bodies, Consumer<SendOptions> options) {
+        engine.requireOpen();
+        Envelope envelope = SendOptions.envelope(options);
+        var outgoing = new Outgoing(name, envelope);
+        for (T body : bodies) {
+            outgoing.add(engine.json().write("the body", body, Json.MAX_BODY_BYTES), envelope);
+        }
+        return outgoing;
+    }
+
+    private boolean settle(Delivery<T> delivery, Outcome outcome) {
+        var settlement = new Settlement(name);
+        settlement.add(claimed(delivery), outcome);
+        return settlement.commit(engine.database()) == 1;
+    }
+
+    private Claimed claimed(Delivery<T> delivery) {
+        if (delivery instanceof Received<T> received
+                && received.message().queue().equals(name)) {
+            return received.message();
+        }
+        throw new IllegalArgumentException("message " + delivery.id() + " was not received from queue " + name);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.trunkline;
+
+/** The connection broke during a send, so the message may or may not be stored. Trunkline does not send it again. */
+public final class OutcomeUnknownException extends TrunklineException {
+    private static final long serialVersionUID = 1;
+
+    public OutcomeUnknownException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.trunkline;
+
+import dev.trunkline.internal.Checks;
+import java.time.Duration;
+
+/** Thrown by a handler to say "not now": the message comes back after the delay, at no cost in attempts. */
+public final class ReleaseException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final Duration delay;
+
+    public ReleaseException(Duration delay) {
+        super("released for " + delay, null, false, false);
+        this.delay = Checks.notNegative("delay", delay);
+    }
+
+    public Duration delay() {
+        return delay;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.trunkline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.Envelope;
+import dev.trunkline.internal.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Options for one send, or for every message of a batch. */
+public final class SendOptions {
+    private final Map<String, String> headers = new LinkedHashMap<>();
+    private @Nullable Duration delay;
+    private @Nullable Instant runAt;
+    private int priority = 3;
+
+    private SendOptions() {}
+
+    /** Adds a header, which travels beside the body. Together they may take 64 KiB. */
+    public SendOptions header(String name, String value) {
+        headers.put(requireNonNull(name, "the header's name"), requireNonNull(value, "the header's value"));
+        return this;
+    }
+
+    /** Holds the message back for this long, by the database's clock. Not together with {@link #runAt}. */
+    public SendOptions delay(Duration delay) {
+        this.delay = Checks.notNegative("delay", delay);
+        return this;
+    }
+
+    /** Holds the message back until this time, by the database's clock. A time in the past means now. */
+    public SendOptions runAt(Instant runAt) {
+        if (runAt.isAfter(Instant.now().plus(Checks.LONGEST))) {
+            throw new IllegalArgumentException("runAt is too far off: " + runAt + ". Give a time within 100 years.");
+        }
+        this.runAt = runAt.isBefore(Instant.EPOCH) ? Instant.EPOCH : runAt;
+        return this;
+    }
+
+    /** From 1, which goes first, to 5, which goes last. 3 by default. */
+    public SendOptions priority(int priority) {
+        if (priority < 1 || priority > 5) {
+            throw new IllegalArgumentException(
+                    "priority " + priority + " is out of range. Give a priority from 1 (first) to 5 (last).");
+        }
+        this.priority = priority;
+        return this;
+    }
+
+    static Envelope envelope(Consumer<SendOptions> configure) {
+        var options = new SendOptions();
+        configure.accept(options);
+        if (options.delay != null && options.runAt != null) {
+            throw new IllegalArgumentException("both delay and runAt are given. Give one of them.");
+        }
+        String headers = options.headers.isEmpty()
+                ? null
+                : Json.standard().write("the headers object", options.headers, Json.MAX_HEADER_BYTES);
+        return new Envelope(headers, options.delay, options.runAt, options.priority);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.trunkline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trunkline.internal.Checks;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Options for {@link Trunkline#open(javax.sql.DataSource, java.util.function.Consumer)}. */
+public final class TrunklineOptions {
+    boolean migrate = true;
+    boolean listen = true;
+    boolean closeOnExit = true;
+    Duration pollInterval = Duration.ofSeconds(2);
+
+    @Nullable
+    JsonMapper jsonMapper;
+
+    TrunklineOptions() {}
+
+    /** Whether to install or upgrade the schema. If not, a missing schema is an error. On by default. */
+    public TrunklineOptions migrate(boolean migrate) {
+        this.migrate = migrate;
+        return this;
+    }
+
+    /** Whether idle workers are woken by LISTEN. Turn it off behind a pooler in transaction mode. On by default. */
+    public TrunklineOptions listen(boolean listen) {
+        this.listen = listen;
+        return this;
+    }
+
+    /** The longest that an idle worker goes without looking, and so the cost of a missed wake-up. 2 s by default. */
+    public TrunklineOptions pollInterval(Duration pollInterval) {
+        this.pollInterval = Checks.positive("pollInterval", pollInterval);
+        return this;
+    }
+
+    /** Whether a JVM that is told to end (SIGTERM, Ctrl-C) first drains the workers. On by default. */
+    public TrunklineOptions closeOnExit(boolean closeOnExit) {
+        this.closeOnExit = closeOnExit;
+        return this;
+    }
+
+    /**
+     * The mapper for bodies and checkpoints. The default ignores unknown fields, lets missing ones take their default,
+     * and keeps every digit of a number.
+     */
+    public TrunklineOptions jsonMapper(JsonMapper jsonMapper) {
+        this.jsonMapper = requireNonNull(jsonMapper, "jsonMapper");
+        return this;
+    }
+}

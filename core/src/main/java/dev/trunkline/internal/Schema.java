@@ -1,0 +1,99 @@
+package dev.trunkline.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.trunkline.TrunklineException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** Installs the {@code trunkline} schema and checks its version. */
+public final class Schema {
+    /** The version that this library installs and is written for. */
+    public static final int VERSION = 1;
+
+    private static final List<String> FILES = List.of(
+            "tables",
+            "checks",
+            "queues",
+            "floor",
+            "wake",
+            "send",
+            "receive",
+            "settle",
+            "leases",
+            "dead_letters",
+            "maintain",
+            "views",
+            "access");
+    private static final String LOCK = "select pg_catalog.pg_advisory_xact_lock(1414660094, 0)";
+
+    private Schema() {}
+
+    /** Everything that an empty database needs, to be run as one transaction. */
+    public static String script() {
+        return FILES.stream()
+                .map(file -> resource(Schema.class, "sql/" + file + ".sql"))
+                .collect(joining("\n"));
+    }
+
+    /** Brings the schema up to date, and returns whether it had to. If it has not, it takes no lock. */
+    public static boolean migrate(Database database) {
+        return database.call(connection -> {
+            if (isInstalled(connection)) {
+                return false;
+            }
+            new Sql("begin isolation level read committed").then(new Sql(LOCK)).execute(connection);
+            if (isInstalled(connection)) {
+                return false;
+            }
+            try (Statement statement = connection.createStatement()) {
+                statement.setEscapeProcessing(false);
+                statement.execute(script());
+                statement.execute("commit");
+            }
+            return true;
+        });
+    }
+
+    public static void check(Database database) {
+        if (!database.call(Schema::isInstalled)) {
+            throw new TrunklineException(
+                    "this database has no trunkline schema. Install it with `trunkline migrate`, or let the library migrate.",
+                    null);
+        }
+    }
+
+    public static String resource(Class<?> beside, String name) {
+        try (InputStream file = requireNonNull(beside.getResourceAsStream(name), name)) {
+            return new String(file.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static boolean isInstalled(Connection connection) throws SQLException {
+        // Not to_regclass, whose cache may be older than the wait for the lock.
+        var installed = new Sql("""
+                select from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
+                 where n.nspname = 'trunkline' and c.relname = '_version'""");
+        if (installed.list(connection, row -> true).isEmpty()) {
+            return false;
+        }
+        var tooNew = new Sql("select * from trunkline.schema_version() where oldest_library > ?", VERSION);
+        for (int[] versions : tooNew.list(connection, row -> new int[] {row.getInt(1), row.getInt(2)})) {
+            throw new TrunklineException(
+                    "the trunkline schema is at version " + versions[0] + ", too new for this library, which is written"
+                            + " for version " + VERSION + ". Upgrade to a library for version " + versions[1]
+                            + " or later.",
+                    null);
+        }
+        return true;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.trunkline.internal;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One or more statements with their parameters, sent in one round trip. */
+public final class Sql {
+    /** Reads the row that the result set stands on. */
+    @FunctionalInterface
+    public interface Row<R> {
+        R read(ResultSet row) throws SQLException;
+    }
+
+    private final String text;
+    private final List<@Nullable Object> parameters;
+    private final int statements;
+    private final int answering;
+
+    /** Nulls, durations and instants travel as text, so their placeholders need a cast. */
+    public Sql(String text, @Nullable Object... parameters) {
+        this(text, Arrays.asList(parameters), 1, 0);
+    }
+
+    private Sql(String text, List<@Nullable Object> parameters, int statements, int answering) {
+        this.text = text;
+        this.parameters = parameters;
+        this.statements = statements;
+        this.answering = answering;
+    }
+
+    public static long[] longs(Collection<Long> values) {
+        return values.stream().mapToLong(Long::longValue).toArray();
+    }
+
+    /** This and then the next, whose rows are the answer. */
+    public Sql then(Sql next) {
+        List<@Nullable Object> all = new ArrayList<>(parameters);
+        all.addAll(next.parameters);
+        return new Sql(text + ";" + next.text, all, statements + next.statements, statements + next.answering);
+    }
+
+    /** This and then a commit, with the same answer. */
+    public Sql thenCommit() {
+        return new Sql(text + ";commit", parameters, statements + 1, answering);
+    }
+
+    public <R> List<R> list(Connection connection, Row<R> reader) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(text)) {
+            int index = 1;
+            for (Object parameter : parameters) {
+                if (parameter == null || parameter instanceof Duration || parameter instanceof Instant) {
+                    statement.setString(index++, parameter == null ? null : parameter.toString());
+                } else {
+                    statement.setObject(index++, parameter);
+                }
+            }
+            statement.execute();
+            for (int skipped = 0; skipped < answering; skipped++) {
+                statement.getMoreResults();
+            }
+            List<R> answer = new ArrayList<>();
+            try (ResultSet rows = statement.getResultSet()) {
+                while (rows != null && rows.next()) {
+                    answer.add(reader.read(rows));
+                }
+            }
+            return answer;
+        }
+    }
+
+    public void execute(Connection connection) throws SQLException {
+        list(connection, row -> true);
+    }
+
+    /** As a transaction of its own on a connection in autocommit mode, whatever the default isolation level. */
+    public <R> List<R> commit(Connection connection, Row<R> reader) throws SQLException {
+        return new Sql("begin isolation level read committed")
+                .then(this)
+                .thenCommit()
+                .list(connection, reader);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.trunkline.internal.worker;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A message as a claim returned it, with its JSON still unread. */
+public record Claimed(
+        String queue,
+        long id,
+        long token,
+        int attempt,
+        String body,
+        @Nullable String headers,
+        @Nullable String checkpoint,
+        long enqueuedAtMicros,
+        long waitedMicros,
+        long leaseMicros,
+        boolean suspect) {
+
+    static long[] ids(List<Claimed> messages) {
+        return messages.stream().mapToLong(Claimed::id).toArray();
+    }
+
+    static long[] tokens(List<Claimed> messages) {
+        return messages.stream().mapToLong(Claimed::token).toArray();
+    }
+
+    @Override
+    public String toString() {
+        return "message " + id + " of queue " + queue;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.trunkline.internal.worker;
+
+import dev.trunkline.PermanentFailureException;
+import dev.trunkline.ReleaseException;
+import dev.trunkline.RetryException;
+import dev.trunkline.internal.Text;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** How an attempt ended. */
+public sealed interface Outcome {
+    Outcome DONE = new Done();
+    Outcome RELEASED = new Released(Duration.ZERO);
+
+    record Done() implements Outcome {}
+
+    record Released(Duration delay) implements Outcome {}
+
+    record Failed(String error, @Nullable Duration retryIn, boolean permanent) implements Outcome {}
+
+    /** What it means that a handler threw this. */
+    static Outcome of(Throwable thrown) {
+        if (thrown instanceof ReleaseException release) {
+            return new Released(release.delay());
+        }
+        var trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        return new Failed(
+                Text.cleaned(trace.toString().strip(), 8000),
+                thrown instanceof RetryException retry ? retry.delay() : null,
+                thrown instanceof PermanentFailureException);
+    }
+}

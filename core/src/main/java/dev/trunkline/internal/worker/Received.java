@@ -1,0 +1,117 @@
+package dev.trunkline.internal.worker;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import dev.trunkline.Delivery;
+import dev.trunkline.LeaseLostException;
+import dev.trunkline.PermanentFailureException;
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Json;
+import dev.trunkline.internal.Outage;
+import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.SqlErrors;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A claimed message whose body has been read. */
+public final class Received<T> implements Delivery<T> {
+    private final Engine engine;
+    private final Claimed message;
+    private final T body;
+    private volatile @Nullable String checkpoint;
+
+    /** Throws {@link PermanentFailureException} if the body is no {@code type}: it will read no better next time. */
+    Received(Engine engine, Claimed message, Class<T> type) {
+        this.engine = engine;
+        this.message = message;
+        checkpoint = message.checkpoint();
+        try {
+            body = requireNonNull(engine.json().read(message.body(), type), "it is null");
+        } catch (RuntimeException e) {
+            throw new PermanentFailureException("the body cannot be read as " + type.getName(), e);
+        }
+    }
+
+    public Claimed message() {
+        return message;
+    }
+
+    @Override
+    public long id() {
+        return message.id();
+    }
+
+    @Override
+    public T body() {
+        return body;
+    }
+
+    @Override
+    public int attempt() {
+        return message.attempt();
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return Json.readHeaders(message.headers());
+    }
+
+    @Override
+    public Instant enqueuedAt() {
+        return Instant.EPOCH.plus(message.enqueuedAtMicros(), ChronoUnit.MICROS);
+    }
+
+    @Override
+    public Duration waited() {
+        return Duration.of(message.waitedMicros(), ChronoUnit.MICROS);
+    }
+
+    @Override
+    public <S> Optional<S> lastCheckpoint(Class<S> type) {
+        return Optional.ofNullable(checkpoint).map(state -> engine.json().read(state, type));
+    }
+
+    @Override
+    public void checkpoint(Object state) {
+        String json = engine.json().write("the checkpoint", state, Json.MAX_CHECKPOINT_BYTES);
+        if (!save(new Sql(
+                "select trunkline.checkpoint(?, ?, ?, ?::jsonb)", message.queue(), id(), message.token(), json))) {
+            throw new LeaseLostException(message + " has a new holder or was cancelled");
+        }
+        checkpoint = json;
+    }
+
+    /** A job of hours should not lose its attempt to a connection that broke. */
+    private boolean save(Sql sql) {
+        long deadline = System.nanoTime() + MICROSECONDS.toNanos(message.leaseMicros());
+        var outage = new Outage("save the checkpoint of " + message);
+        while (true) {
+            try {
+                return engine.database()
+                        .callBriefly(connection ->
+                                sql.commit(connection, row -> row.getBoolean(1)).get(0));
+            } catch (TrunklineException e) {
+                if (SqlErrors.unknownQueue(e) || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+                try {
+                    outage.pauseAfter(e);
+                } catch (InterruptedException stopped) {
+                    Thread.currentThread().interrupt();
+                    throw e;
+                }
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return message.toString();
+    }
+}

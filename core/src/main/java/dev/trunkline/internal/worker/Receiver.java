@@ -1,0 +1,71 @@
+package dev.trunkline.internal.worker;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.trunkline.Delivery;
+import dev.trunkline.PermanentFailureException;
+import dev.trunkline.internal.Engine;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+/** The pull style: claims, and waits for messages if there are none. */
+public final class Receiver<T> {
+    private final Engine engine;
+    private final String queue;
+    private final Class<T> bodyType;
+
+    public Receiver(Engine engine, String queue, Class<T> bodyType) {
+        this.engine = engine;
+        this.queue = queue;
+        this.bodyType = bodyType;
+    }
+
+    public List<Delivery<T>> receive(int max, Duration wait) throws InterruptedException {
+        long deadline = System.nanoTime() + wait.toNanos();
+        for (boolean first = true; ; first = false) {
+            engine.requireOpen();
+            Claim claim = engine.database()
+                    .call(connection -> Claim.make(
+                            connection, List.of(), List.of(new Claim.Turn(queue, max)), max, Claim.Caution.NONE));
+            List<Delivery<T>> deliveries = readable(claim.messages());
+            if (!deliveries.isEmpty()) {
+                return deliveries;
+            }
+            boolean drained = claim.messages().isEmpty() && !claim.stoppedEarly();
+            if (drained && !awaitWork(deadline, first)) {
+                return deliveries;
+            }
+        }
+    }
+
+    private List<Delivery<T>> readable(List<Claimed> messages) {
+        List<Delivery<T>> deliveries = new ArrayList<>(messages.size());
+        var unreadable = new Settlement(queue);
+        for (Claimed message : messages) {
+            try {
+                deliveries.add(new Received<>(engine, message, bodyType));
+            } catch (PermanentFailureException e) {
+                unreadable.add(message, Outcome.of(e));
+            }
+        }
+        unreadable.commit(engine.database());
+        return deliveries;
+    }
+
+    private boolean awaitWork(long deadline, boolean justBegun) throws InterruptedException {
+        if (deadline - System.nanoTime() <= 0) {
+            return false;
+        }
+        var woken = new CountDownLatch(1);
+        Runnable wake = woken::countDown;
+        Watcher watcher = engine.watcher();
+        watcher.watch(queue, wake, justBegun);
+        try {
+            return woken.await(deadline - System.nanoTime(), NANOSECONDS);
+        } finally {
+            watcher.unwatch(queue, wake);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.trunkline.internal.worker;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The messages in one slot, from their claim until their outcomes are written.
+ *
+ * <p>Three threads meet here. The handler's decides outcomes. The watchdog's and the heartbeats' may stop the run, which
+ * interrupts the handler, ignores what it decides afterwards, and gives the undecided messages an outcome of its own. The
+ * outcomes are handed over once: when the handler returns, or a little after a stop that it does not heed.
+ */
+public final class Run {
+    private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+    static final Duration TIME_TO_HEED_A_STOP = Duration.ofSeconds(2);
+
+    private final List<Claimed> messages;
+    private final Duration timeout;
+    private final Consumer<Run> onUnheeded;
+    private final long leaseNanos;
+    private final long claimedAt;
+    private final Map<Long, Outcome> outcomes = new HashMap<>();
+
+    private long renewedAt;
+    private @Nullable Thread thread;
+    private long startedAt;
+    private @Nullable Outcome stop;
+    private long stoppedAt;
+    private boolean handedOver;
+
+    Run(List<Claimed> messages, long claimedAt, Duration timeout, Consumer<Run> onUnheeded) {
+        this.messages = messages;
+        this.claimedAt = claimedAt;
+        this.timeout = timeout;
+        this.onUnheeded = onUnheeded;
+        leaseNanos = MICROSECONDS.toNanos(messages.get(0).leaseMicros());
+        renewedAt = claimedAt;
+    }
+
+    List<Claimed> messages() {
+        return messages;
+    }
+
+    String queue() {
+        return messages.get(0).queue();
+    }
+
+    Duration lease() {
+        return Duration.ofNanos(leaseNanos);
+    }
+
+    /** A suspect that has lived through a whole lease does not kill its worker, or not at once. */
+    boolean isSuspect() {
+        return messages.get(0).suspect() && System.nanoTime() - claimedAt < leaseNanos;
+    }
+
+    /** Does the job on this thread, unless the run was stopped before it began. */
+    void perform(Job job) {
+        synchronized (this) {
+            if (stop != null) {
+                return;
+            }
+            thread = Thread.currentThread();
+            startedAt = System.nanoTime();
+        }
+        try {
+            job.perform(this);
+        } finally {
+            synchronized (this) {
+                thread = null;
+                // An interrupt meant for this run must not hit the thread's next task.
+                Thread.interrupted();
+            }
+        }
+    }
+
+    /** Returns false if the run was stopped, so that the outcome does not count. */
+    synchronized boolean decide(Claimed message, Outcome outcome) {
+        if (stop == null) {
+            outcomes.put(message.id(), outcome);
+        }
+        return stop == null;
+    }
+
+    void fail(Claimed message, Throwable thrown) {
+        Outcome outcome = Outcome.of(thrown);
+        if (decide(message, outcome) && outcome instanceof Outcome.Failed) {
+            LOG.warn("Attempt {} at {} failed", message.attempt(), message, thrown);
+        }
+    }
+
+    synchronized void stop(String reason, Outcome outcome) {
+        if (stop != null || handedOver) {
+            return;
+        }
+        stop = outcome;
+        stoppedAt = System.nanoTime();
+        if (thread != null) {
+            LOG.warn("Interrupting the handler of {}: {}", messages.get(0), reason);
+            thread.interrupt();
+        }
+    }
+
+    /** For the watchdog, which never waits for the database. */
+    void watch(long now) {
+        boolean unheeded;
+        synchronized (this) {
+            if (thread != null && stop == null && now - startedAt > timeout.toNanos()) {
+                var stuck = new TimeoutException("the handler ran past its timeout of " + timeout + ", and was here:");
+                stuck.setStackTrace(thread.getStackTrace());
+                stop("it ran past its timeout of " + timeout, Outcome.of(stuck));
+            } else if (now - renewedAt > leaseNanos) {
+                String reason = "its lease could not be renewed before it ended";
+                stop(reason, new Outcome.Failed(reason, Duration.ZERO, false));
+            }
+            unheeded = stop != null && !handedOver && now - stoppedAt > TIME_TO_HEED_A_STOP.toNanos();
+        }
+        if (unheeded) {
+            onUnheeded.accept(this);
+        }
+    }
+
+    /** A third of the way through the lease, which leaves time for a second try. */
+    synchronized boolean needsRenewal(long now) {
+        return now - renewedAt > leaseNanos / 3;
+    }
+
+    synchronized void renewed(long askedAt) {
+        renewedAt = askedAt;
+    }
+
+    /** True for the one caller that is to write the outcomes. */
+    synchronized boolean handOver() {
+        boolean first = !handedOver;
+        handedOver = true;
+        return first;
+    }
+
+    synchronized void addOutcomesTo(Settlement settlement) {
+        Outcome undecided = stop != null ? stop : new Outcome.Failed("the handler ended with no outcome", null, false);
+        for (Claimed message : messages) {
+            settlement.add(message, outcomes.getOrDefault(message.id(), undecided));
+        }
+    }
+}

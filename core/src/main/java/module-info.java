@@ -1,0 +1,13 @@
+/** A message and job queue that lives in PostgreSQL. Start at {@link dev.trunkline.Trunkline}. */
+module dev.trunkline {
+    requires transitive java.sql;
+    requires transitive org.jspecify;
+    requires transitive tools.jackson.databind;
+    requires org.postgresql.jdbc;
+    requires org.slf4j;
+    requires static org.checkerframework.checker.qual;
+
+    exports dev.trunkline;
+    exports dev.trunkline.internal to
+            dev.trunkline.cli;
+}
