@@ -1,0 +1,144 @@
+package dev.trunkline;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.trunkline.support.JavaTest;
+import dev.trunkline.support.Session;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
+
+class SendTest extends JavaTest {
+    record Invoice(String customer, BigDecimal total, BigInteger number, Instant due) {}
+
+    @Test
+    void aBodyComesBackWithItsUnicodeAndEveryDigit() throws Exception {
+        var invoice = new Invoice(
+                "Zoë 🦊 \"\\u0000\" {a,b}",
+                new BigDecimal("12345678901234567890.123456789012345678900"),
+                BigInteger.TWO.pow(200),
+                Instant.parse("2030-01-02T03:04:05.123456789Z"));
+        var invoices = trunkline.queue("jobs", Invoice.class);
+        invoices.send(invoice);
+        invoices.sendBatch(List.of(invoice, invoice));
+
+        assertThat(invoices.receive(5, Duration.ZERO))
+                .extracting(Delivery::body)
+                .containsExactly(invoice, invoice, invoice);
+    }
+
+    @Test
+    void optionsReachTheDatabase() throws Exception {
+        var jobs = jobs();
+        jobs.send(1, options -> options.delay(ofHours(1)));
+        jobs.sendBatch(List.of(2, 3), options -> options.runAt(Instant.now().plus(ofDays(1))));
+        jobs.send(4);
+        List<Sent> urgent =
+                jobs.sendBatch(List.of(5, 6), options -> options.priority(1).header("tenant", "acme"));
+
+        assertThat(jobs.receive(10, Duration.ZERO))
+                .extracting(Delivery::body, Delivery::headers)
+                .containsExactly(
+                        tuple(5, Map.of("tenant", "acme")), tuple(6, Map.of("tenant", "acme")), tuple(4, Map.of()));
+        assertThat(db.numbers("select id from trunkline.messages where priority = 1 order by body"))
+                .isEqualTo(urgent.stream().map(Sent::id).toList());
+        assertThat(jobs.stats()).isEqualTo(new QueueStats("jobs", 0, 3, 3, 0, 0, Duration.ZERO));
+    }
+
+    @Test
+    void aSendInTheCallersTransactionSharesItsFate() {
+        var jobs = jobs();
+        Session rolledBack = db.begin();
+        Session committed = db.begin();
+        jobs.send(rolledBack.connection(), 1);
+        jobs.sendBatch(committed.connection(), List.of(2, 3));
+        assertThat(counts()).isEmpty();
+
+        rolledBack.run("rollback");
+        committed.run("commit");
+        assertThat(db.rows("select body from trunkline.messages order by id")).containsExactly("2", "3");
+    }
+
+    @Test
+    void aBadBodyIsRefusedBeforeAnySqlSoTheCallersTransactionSurvives() {
+        var anything = trunkline.queue("jobs", Object.class);
+        Object deep = "x";
+        for (int depth = 0; depth < 101; depth++) {
+            deep = List.of(deep);
+        }
+        List<Object> circular = new ArrayList<>();
+        circular.add(circular);
+        Session tx = db.begin();
+        BiConsumer<Object, String> refused = (body, cause) -> assertThatIllegalArgumentException()
+                .isThrownBy(() -> anything.sendBatch(tx.connection(), Arrays.asList("fine", body)))
+                .withMessageContaining(cause);
+
+        refused.accept("a\0b", "NUL");
+        refused.accept(Map.of("a\0", 1), "NUL");
+        refused.accept("a\ud83d", "half a surrogate pair");
+        refused.accept(null, "is null");
+        refused.accept(deep, "nested more than 100");
+        refused.accept(circular, "cannot be written as JSON");
+        refused.accept("x".repeat(16 << 20), "over the limit");
+        refused.accept(Collections.nCopies(6_000_000, 1), "over the limit");
+        anything.send(tx.connection(), "kept");
+        tx.run("commit");
+        assertThat(counts()).isEqualTo("1 ready");
+    }
+
+    @Test
+    void badOptionsAndSettingsAreNamed() {
+        var jobs = jobs();
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> jobs.send(1, options -> options.priority(9)))
+                .withMessageContaining("priority 9");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> jobs.send(1, options -> options.header("a", "\0")))
+                .withMessageContaining("NUL");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> jobs(settings -> settings.lease(ofSeconds(-1))))
+                .withMessageContaining("setting lease");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> trunkline.queue("a\tb", String.class))
+                .withMessageContaining("not a queue name");
+        assertThat(trunkline.stats())
+                .extracting(QueueStats::queue, QueueStats::ready)
+                .containsExactly(tuple("jobs", 0L));
+    }
+
+    @Test
+    void settingsNamedInCodeWinAndTheOthersStay() {
+        create("{'lease': '5 minutes', 'max_attempts': 3}");
+
+        assertThat(trunkline
+                        .queue("JOBS", String.class, settings -> settings.maxAttempts(8))
+                        .name())
+                .isEqualTo("jobs");
+        assertThat(db.text("select lease, max_attempts from trunkline.queues")).isEqualTo("00:05:00|8");
+    }
+
+    @Test
+    void sendingToADroppedQueueNamesIt() {
+        var jobs = jobs();
+        assertThat(trunkline.dropQueue("jobs")).isTrue();
+
+        assertThatThrownBy(() -> jobs.send(1))
+                .isInstanceOf(TrunklineException.class)
+                .hasMessageStartingWith("queue \"jobs\" does not exist");
+    }
+}

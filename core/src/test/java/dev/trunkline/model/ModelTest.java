@@ -1,0 +1,53 @@
+package dev.trunkline.model;
+
+import dev.trunkline.model.Driver.Action;
+import dev.trunkline.model.Driver.Step;
+import dev.trunkline.support.TestDatabase;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.Tuple;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.lifecycle.AfterProperty;
+import net.jqwik.api.lifecycle.BeforeProperty;
+
+class ModelTest {
+    private TestDatabase db;
+
+    @BeforeProperty
+    void createDatabase() {
+        db = TestDatabase.migrated();
+    }
+
+    @AfterProperty
+    void dropDatabase() {
+        db.close();
+    }
+
+    @Property(seed = "20261225", tries = 120)
+    void theSqlDoesWhatTheModelDoes(
+            @ForAll("steps") List<Step> steps, @ForAll @IntRange(min = 1, max = 3) int maxAttempts) {
+        db.run("select trunkline.drop_queue('jobs')");
+        db.run(
+                "select trunkline.create_queue('jobs', jsonb_build_object('lease', '1 hour', 'max_attempts', ?))",
+                maxAttempts);
+        steps.forEach(new Driver(db, new Model(maxAttempts))::take);
+    }
+
+    @Provide
+    Arbitrary<List<Step>> steps() {
+        Arbitrary<Action> actions = Arbitraries.frequencyOf(
+                Tuple.of(4, Arbitraries.of(Action.SEND, Action.RECEIVE, Action.RECEIVE, Action.EXTEND)),
+                Tuple.of(5, Arbitraries.of(Action.class).filter(action -> action != Action.PURGE)),
+                Tuple.of(1, Arbitraries.of(Action.class)));
+        return Combinators.combine(actions, Arbitraries.integers())
+                .as(Step::new)
+                .list()
+                .ofMinSize(40)
+                .ofMaxSize(120);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.trunkline.sql;
+
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trunkline.support.DatabaseTest;
+import dev.trunkline.support.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
+
+/** What calls cost, counted in pages and notifications. */
+class CostTest extends DatabaseTest {
+    private static final String CLAIM_AND_ACK =
+            "select trunkline.ack_batch('jobs', array_agg(id), array_agg(token)) from trunkline.receive('jobs', 10)";
+
+    @BeforeEach
+    void createQueue() {
+        create("{}");
+        db.run("alter table trunkline._message set (autovacuum_enabled = off)");
+    }
+
+    /** The median, since now and then a call raises the floor or splits a page. */
+    private long costOfACycle() {
+        List<Long> costs = new ArrayList<>();
+        for (int i = 0; i < 15; i++) {
+            send(10);
+            costs.add(db.buffers(CLAIM_AND_ACK));
+        }
+        return costs.stream().sorted().toList().get(7);
+    }
+
+    private void plansMadeOnAnEmptyTableStayCheapWith(int thousands) {
+        db.run("analyze");
+        long empty = costOfACycle();
+        for (int i = 0; i < thousands / 2; i++) {
+            send(1000);
+            send(1000, ", delay => '1 hour', priority => 1");
+        }
+
+        assertThat(costOfACycle()).isLessThan(empty * 3);
+        Held held = receiveOne();
+        for (String call : List.of("extend(%s)", "checkpoint(%s, '1')", "fail(%s, 'x', '0')", "release(%s)")) {
+            String statement = "select trunkline." + call.formatted("'jobs', " + held.id() + ", " + held.token());
+            assertThat(db.buffers(statement)).as(call).isLessThan(400);
+        }
+        assertThat(db.buffers("select trunkline.cancel('jobs', " + held.id() + ")"))
+                .isLessThan(400);
+    }
+
+    @Test
+    void plansMadeOnAnEmptyTableStayCheap() {
+        plansMadeOnAnEmptyTableStayCheapWith(200);
+    }
+
+    @Test
+    @Tag("long")
+    void plansMadeOnAnEmptyTableStayCheapWithMillions() {
+        plansMadeOnAnEmptyTableStayCheapWith(4000);
+    }
+
+    @Test
+    void deadRowsUnderAnOldSnapshotCostAClaimNothing() {
+        long fresh = costOfACycle();
+        db.session().run("begin isolation level repeatable read; select count(*) from trunkline.messages");
+        for (int i = 0; i < 60; i++) {
+            send(1000);
+            ackAll(db, receive(1000));
+        }
+        // Sets the floor just behind the last of those.
+        letPass(ofMillis(25));
+        costOfACycle();
+
+        assertThat(costOfACycle()).isLessThan(fresh * 3);
+    }
+
+    @Test
+    void sendsNotifyOnlyAWorkerThatIsIdleAndOnlyAFewTimes() throws SQLException {
+        Session listener = db.session();
+        listener.run("listen trunkline");
+        IntStream.range(0, 50).forEach(i -> send(1));
+        assertThat(notifications(listener)).isZero();
+
+        ackAll(db, receive(50));
+        db.run("select trunkline._watch('{jobs}', '{1000}', true)");
+        IntStream.range(0, 50).forEach(i -> send(1));
+        assertThat(notifications(listener)).isBetween(1, 4);
+    }
+
+    /** Notifications come in order of commit, so all have come once a marker has. */
+    private int notifications(Session listener) throws SQLException {
+        db.run("notify trunkline, 'marker'");
+        List<String> payloads = new ArrayList<>();
+        while (!payloads.contains("marker")) {
+            for (PGNotification notification :
+                    listener.connection().unwrap(PGConnection.class).getNotifications(0)) {
+                payloads.add(notification.getParameter());
+            }
+        }
+        return payloads.size() - 1;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.trunkline.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.trunkline.support.DatabaseTest;
+import dev.trunkline.support.Session;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class FloorTest extends DatabaseTest {
+    @BeforeEach
+    void createQueue() {
+        create("{}");
+    }
+
+    private void workUntilTheFloorRises() {
+        String now = db.text("select clock_timestamp()");
+        await().until(() -> {
+            send(1);
+            ackAll(db, receive(10));
+            return db.is("select count(*) > 0 from trunkline._floor where raised_at > ?", now);
+        });
+    }
+
+    private void sweepUntilDelivered(String body) {
+        assertThat(receive(10)).isEmpty();
+        await().untilAsserted(() -> {
+            db.run("select trunkline.maintain()");
+            assertThat(receive(10)).extracting(Held::body).containsExactly(body);
+        });
+    }
+
+    @Test
+    void aSendThatCommitsLateIsSeenAtOnce() {
+        Session late = db.begin();
+        late.run("select trunkline.send('jobs', '\"late\"')");
+        workUntilTheFloorRises();
+        late.run("commit");
+
+        assertThat(receiveOne().body()).isEqualTo("\"late\"");
+    }
+
+    @Test
+    void soIsOneAfterASavepointWasRolledBack() {
+        Session late = db.begin();
+        late.run("savepoint a; select trunkline.send('jobs', '1'); rollback to a; select trunkline.send('jobs', '2')");
+        workUntilTheFloorRises();
+        late.run("commit");
+
+        assertThat(receiveOne().body()).isEqualTo("2");
+    }
+
+    @Test
+    void soIsAPreparedTransactionsSend() {
+        Session late = db.begin();
+        late.run("set local trunkline.notify = off; select trunkline.send('jobs', '7'); prepare transaction 'late'");
+        workUntilTheFloorRises();
+        late.run("commit prepared 'late'");
+
+        assertThat(receiveOne().body()).isEqualTo("7");
+    }
+
+    @Test
+    void soIsOneToTheLastOfManyQueuesWhichTakesFewLocks() {
+        db.run("select trunkline.create_queue('q' || n) from generate_series(1, 100) n");
+        Session late = db.begin();
+        late.run("select trunkline.send('q' || n, '1') from generate_series(1, 100) n");
+        late.run("select trunkline.send('jobs', '\"late\"')");
+        workUntilTheFloorRises();
+
+        assertThat(late.number("select count(*) from pg_locks where locktype = 'advisory' and pid = pg_backend_pid()"))
+                .isLessThan(25);
+        late.run("commit");
+        assertThat(receiveOne().body()).isEqualTo("\"late\"");
+    }
+
+    @Test
+    void aClaimThatRollsBackLosesNothing() {
+        long id = send(1).get(0);
+        Session claimer = db.begin();
+        // Keeps the claimer from raising the floor itself, after which nobody else could until it ends.
+        db.run("select pg_advisory_lock(1414660095, 1)");
+        receive(claimer, 1);
+        db.run("select pg_advisory_unlock_all()");
+        workUntilTheFloorRises();
+        claimer.run("rollback");
+
+        assertThat(receiveOne().id()).isEqualTo(id);
+    }
+
+    @Test
+    void aWriterThatDoesNotAnnounceItselfIsFoundOnlyByTheSweep() {
+        db.run(
+                "create or replace function trunkline._stamp(queue_id int) returns timestamptz language sql as 'select clock_timestamp()'");
+        Session late = db.begin();
+        late.run("select trunkline.send('jobs', '\"late\"')");
+        workUntilTheFloorRises();
+        late.run("commit");
+
+        sweepUntilDelivered("\"late\"");
+    }
+
+    @Test
+    void theSweepFindsARowMovedYearsBackByHand() {
+        db.run("select trunkline.send('jobs', '\"moved\"', delay => '1 hour')");
+        workUntilTheFloorRises();
+        db.run("update trunkline._message set visible_at = '2001-01-01'");
+
+        sweepUntilDelivered("\"moved\"");
+    }
+
+    @Test
+    void aFloorFromBeforeTheClockWasSetBackIsReplaced() {
+        workUntilTheFloorRises();
+        db.run(
+                "update trunkline._floor set raised_at = now() + '1 hour', visible_at = array_fill(now() + '1 hour', '{6}')");
+        long id = send(1).get(0);
+
+        await().untilAsserted(() -> assertThat(ids(receive(1))).containsExactly(id));
+    }
+}

@@ -1,0 +1,132 @@
+package dev.trunkline.support;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.trunkline.Trunkline;
+import dev.trunkline.TrunklineOptions;
+import dev.trunkline.embedded.Programs;
+import dev.trunkline.embedded.TemporaryPostgres;
+import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Schema;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** A database of its own for one test, and a session on it. Closing it closes all that it handed out. */
+public final class TestDatabase extends Session {
+    private static final AtomicInteger DATABASES = new AtomicInteger();
+    private static TemporaryPostgres server;
+    private static Session superuser;
+
+    private final String name;
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+    private TestDatabase(String name) {
+        super(server.url(name));
+        this.name = name;
+    }
+
+    /** The bundled PostgreSQL, or the one whose programs are in {@code TRUNKLINE_TEST_PG_BIN}. */
+    public static Programs programs() throws IOException {
+        String folder = System.getenv("TRUNKLINE_TEST_PG_BIN");
+        return folder == null ? Programs.bundled() : new Programs(Path.of(folder));
+    }
+
+    public static TestDatabase empty() {
+        return copyOf("template0");
+    }
+
+    public static TestDatabase migrated() {
+        return copyOf("migrated");
+    }
+
+    private static synchronized TestDatabase copyOf(String template) {
+        if (server == null) {
+            startServer();
+        }
+        String name = "test_" + DATABASES.incrementAndGet();
+        superuser.run("create database " + name + " template " + template);
+        return new TestDatabase(name);
+    }
+
+    private static void startServer() {
+        try {
+            server = TemporaryPostgres.start(
+                    programs(), "fsync = off", "max_connections = 200", "max_prepared_transactions = 2");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        superuser = new Session(server.url("postgres"));
+        superuser.run("create database migrated");
+        var template = new PGSimpleDataSource();
+        template.setUrl(server.url("migrated"));
+        Schema.migrate(new Database(template));
+    }
+
+    public String url() {
+        return server.url(name);
+    }
+
+    /** Makes a role with no rights, and returns its name, which is also its password. */
+    public String newRole(String purpose) {
+        String role = name + "_" + purpose;
+        run("create role " + role + " login password '" + role + "'");
+        return role;
+    }
+
+    public String url(String role) {
+        return url().replaceFirst("\\?.*", "?user=" + role + "&password=" + role);
+    }
+
+    public synchronized <C extends AutoCloseable> C closeAtEnd(C resource) {
+        opened.push(resource);
+        return resource;
+    }
+
+    public Session session() {
+        return closeAtEnd(new Session(url()));
+    }
+
+    /** A session in an open transaction. */
+    public Session begin() {
+        Session session = session();
+        session.run("begin");
+        return session;
+    }
+
+    public HikariDataSource pool(Consumer<HikariConfig> configure) {
+        var config = new HikariConfig();
+        config.setJdbcUrl(url());
+        config.setMinimumIdle(0);
+        configure.accept(config);
+        return closeAtEnd(new HikariDataSource(config));
+    }
+
+    /** A Trunkline on a pool of its own, as another process would have. */
+    public Trunkline open() {
+        return open(options -> {});
+    }
+
+    public Trunkline open(Consumer<TrunklineOptions> options) {
+        return closeAtEnd(Trunkline.open(pool(config -> {}), options));
+    }
+
+    @Override
+    public void close() {
+        try {
+            while (!opened.isEmpty()) {
+                opened.pop().close();
+            }
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        } finally {
+            super.close();
+            superuser.run("drop database " + name + " with (force)");
+        }
+    }
+}
