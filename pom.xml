@@ -12,6 +12,7 @@
   <modules>
     <module>embedded</module>
     <module>core</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,54 @@
+package dev.trunkline.cli;
+
+import dev.trunkline.internal.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+
+/** Turns a user's bytes into the JSON text of one body. */
+final class Bodies {
+    private Bodies() {}
+
+    static String read(InputStream input) throws IOException {
+        byte[] bytes = input.readNBytes(Json.MAX_BODY_BYTES + 1);
+        if (bytes.length > Json.MAX_BODY_BYTES) {
+            throw new IllegalArgumentException(
+                    "the body is over the limit of 16 MiB. Store the data elsewhere and pass a reference to it.");
+        }
+        return parse(bytes);
+    }
+
+    static String parse(byte[] bytes) {
+        var reader = Json.standard().mapper().reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+        try (JsonParser parser = reader.createParser(bytes)) {
+            if (parser.nextToken() == null) {
+                throw new IllegalArgumentException("the body is empty. Give JSON as an argument or on standard input.");
+            }
+            JsonNode body = reader.readTree(parser);
+            if (parser.nextToken() != null) {
+                throw new IllegalArgumentException("a second JSON value begins" + at(parser.currentTokenLocation())
+                        + ". A body is one value: send them one by one, or as an array.");
+            }
+            return Json.standard().write("the body", body, Json.MAX_BODY_BYTES);
+        } catch (StreamConstraintsException e) {
+            throw new IllegalArgumentException(
+                    "the body is nested more than 100 levels deep, or has a number too long to store. Pass it as a string.",
+                    e);
+        } catch (JacksonException e) {
+            throw new IllegalArgumentException(
+                    "the body is not JSON" + at(e.getLocation()) + ": " + e.getOriginalMessage()
+                            + "\nGive JSON in UTF-8, such as '{\"n\": 1}', or '\"text\"' with both pairs of quotes.",
+                    e);
+        }
+    }
+
+    private static String at(@Nullable TokenStreamLocation place) {
+        return place == null ? "" : " at line " + place.getLineNr() + ", column " + place.getColumnNr();
+    }
+}

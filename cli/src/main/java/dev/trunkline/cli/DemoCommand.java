@@ -1,0 +1,22 @@
+package dev.trunkline.cli;
+
+import dev.trunkline.cli.demo.Demo;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+
+@Command(
+        name = "demo",
+        description = {
+            "Watch the queue at work, for about half a minute.",
+            "It runs on a temporary PostgreSQL of its own, never on --url or TRUNKLINE_URL."
+        })
+final class DemoCommand extends Subcommand {
+    @Override
+    void run() throws Exception {
+        boolean live =
+                Ansi.AUTO.enabled() && !"dumb".equals(shell().environment().get("TERM"));
+        if (!Demo.run(shell().out(), live)) {
+            throw new Failure("the demo's counts do not add up");
+        }
+    }
+}

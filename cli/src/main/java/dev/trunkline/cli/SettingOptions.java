@@ -1,0 +1,40 @@
+package dev.trunkline.cli;
+
+import dev.trunkline.internal.Json;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A flag for each setting of a queue. Only the flags that were given are passed on, and the database checks them. */
+final class SettingOptions {
+    private final Map<String, @Nullable Object> named = new LinkedHashMap<>();
+
+    @Option(names = "--lease", paramLabel = "TIME", description = "How long a receiver holds a message. At first 30s.")
+    void lease(Duration lease) {
+        named.put("lease", lease.toString());
+    }
+
+    @Option(
+            names = "--max-attempts",
+            paramLabel = "N",
+            description = "Attempts before a message becomes a dead letter, or 'unlimited'. At first 20.")
+    void maxAttempts(String count) {
+        named.put("max_attempts", count.equals("unlimited") ? null : count);
+    }
+
+    @Option(names = "--backoff-min", paramLabel = "TIME", description = "The shortest wait for a retry. At first 1s.")
+    void backoffMin(Duration wait) {
+        named.put("backoff_min", wait.toString());
+    }
+
+    @Option(names = "--backoff-max", paramLabel = "TIME", description = "The longest wait for a retry. At first 1h.")
+    void backoffMax(Duration wait) {
+        named.put("backoff_max", wait.toString());
+    }
+
+    String toJson() {
+        return Json.standard().write("the settings", named, Json.MAX_HEADER_BYTES);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.trunkline.cli;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParentCommand;
+
+/**
+ * What every command has. A command fails by throwing: {@link IllegalArgumentException} for input that is not valid,
+ * and {@link Failure} for the rest.
+ */
+@Command(sortOptions = false, sortSynopsis = false)
+@SuppressWarnings("NullAway.Init") // Picocli sets the field.
+abstract class Subcommand implements Callable<Integer> {
+    @ParentCommand
+    private Main main;
+
+    abstract void run() throws Exception;
+
+    @Override
+    public final Integer call() throws Exception {
+        run();
+        return 0;
+    }
+
+    final Shell shell() {
+        return main.shell;
+    }
+
+    /** Connects to the user's database, whatever it holds. */
+    final HikariDataSource connect() {
+        return DatabaseChoice.of(main.url, shell().environment()).connect();
+    }
+}

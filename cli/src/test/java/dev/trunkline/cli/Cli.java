@@ -1,0 +1,69 @@
+package dev.trunkline.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Runs commands in this JVM, with {@code TRUNKLINE_URL} set. */
+public record Cli(String url) {
+    public record Result(int exitCode, String out, String err) {
+        /** Standard output, having checked that the command succeeded. */
+        public String output() {
+            assertThat(exitCode).as("the exit code of %s", this).isZero();
+            return out;
+        }
+
+        void isRefused(int expectedExitCode, String... messageParts) {
+            assertThat(err).startsWith("trunkline: ").contains(messageParts).doesNotContain("\tat ");
+            assertThat(out).isEmpty();
+            assertThat(exitCode).isEqualTo(expectedExitCode);
+        }
+    }
+
+    Result run(String... arguments) {
+        return pipe(new byte[0], arguments);
+    }
+
+    Result pipe(byte[] input, String... arguments) {
+        var out = new StringWriter();
+        var err = new StringWriter();
+        var shell = new Shell(
+                new ByteArrayInputStream(input),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                Map.of("TRUNKLINE_URL", url));
+        return new Result(Main.run(shell, arguments), out.toString(), err.toString());
+    }
+
+    /** The command in a JVM of its own. */
+    public static ProcessBuilder process(Path temporaryFolder, String... arguments) {
+        var builder = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + temporaryFolder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName());
+        builder.command().addAll(List.of(arguments));
+        builder.environment().remove("TRUNKLINE_URL");
+        return builder;
+    }
+
+    /** Gives the process its input, and waits for its end. It must write little to standard error. */
+    public static Result finish(Process process, String input) throws IOException, InterruptedException {
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(input.getBytes(UTF_8));
+        }
+        String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+        String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+        return new Result(process.waitFor(), out, err);
+    }
+}
