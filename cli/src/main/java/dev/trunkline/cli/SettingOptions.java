@@ -11,7 +11,10 @@ import picocli.CommandLine.Option;
 final class SettingOptions {
     private final Map<String, @Nullable Object> named = new LinkedHashMap<>();
 
-    @Option(names = "--lease", paramLabel = "TIME", description = "How long a receiver holds a message. At first 30s.")
+    @Option(
+            names = "--lease",
+            paramLabel = "TIME",
+            description = "How long a receiver holds a message. New queues: 30s.")
     void lease(Duration lease) {
         named.put("lease", lease.toString());
     }
@@ -19,17 +22,20 @@ final class SettingOptions {
     @Option(
             names = "--max-attempts",
             paramLabel = "N",
-            description = "Attempts before a message becomes a dead letter, or 'unlimited'. At first 20.")
+            description = "Attempts before a message becomes a dead letter, or 'unlimited'. New queues: 20.")
     void maxAttempts(String count) {
         named.put("max_attempts", count.equals("unlimited") ? null : count);
     }
 
-    @Option(names = "--backoff-min", paramLabel = "TIME", description = "The shortest wait for a retry. At first 1s.")
+    @Option(
+            names = "--backoff-min",
+            paramLabel = "TIME",
+            description = "The shortest wait for a retry. New queues: 1s.")
     void backoffMin(Duration wait) {
         named.put("backoff_min", wait.toString());
     }
 
-    @Option(names = "--backoff-max", paramLabel = "TIME", description = "The longest wait for a retry. At first 1h.")
+    @Option(names = "--backoff-max", paramLabel = "TIME", description = "The longest wait for a retry. New queues: 1h.")
     void backoffMax(Duration wait) {
         named.put("backoff_max", wait.toString());
     }

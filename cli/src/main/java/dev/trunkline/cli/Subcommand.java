@@ -2,14 +2,12 @@ package dev.trunkline.cli;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
 /**
  * What every command has. A command fails by throwing: {@link IllegalArgumentException} for input that is not valid,
  * and {@link Failure} for the rest.
  */
-@Command(sortOptions = false, sortSynopsis = false)
 @SuppressWarnings("NullAway.Init") // Picocli sets the field.
 abstract class Subcommand implements Callable<Integer> {
     @ParentCommand

@@ -37,7 +37,8 @@ final class CrashScene implements Scene {
         stage.watchUntil(
                 () -> imports.stats().leased() == 0,
                 () -> "no more heartbeats: the lease ends in " + stage.countdown(imports));
-        checkpointAtCrash = stage.number("select checkpoint from trunkline.messages where queue = ?", Importer.QUEUE);
+        checkpointAtCrash = stage.number(
+                "select coalesce(checkpoint, '0') from trunkline.messages where queue = ?", Importer.QUEUE);
         narrator.say("The lease ran out. The job is back, with its checkpoint: page " + checkpointAtCrash + ".");
 
         try (var second = new WorkerProcess(Importer.class, stage.url)) {
@@ -51,8 +52,14 @@ final class CrashScene implements Scene {
 
     @Override
     public List<Count> counts(Stage stage) throws SQLException {
+        // The page in hand at the kill may be done again. Those before it were behind a checkpoint.
+        long repeated = stage.number(
+                "select count(*) - count(distinct item) from ledger where event = ? and item < ?",
+                Importer.PAGE,
+                KILL_AT_PAGE);
         return List.of(
                 new Count("pages imported", PAGES, stage.items(Importer.PAGE)),
+                new Count("checkpointed pages done twice", 0, repeated),
                 new Count("page at which the second worker went on", checkpointAtCrash + 1, resumedAt(stage)));
     }
 
