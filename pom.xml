@@ -13,6 +13,7 @@
     <module>embedded</module>
     <module>core</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,89 @@
+package dev.trunkline.bench;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.trunkline.embedded.Programs;
+import dev.trunkline.embedded.TemporaryPostgres;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One run of the benchmark: the server that every contender shares, and how large the work is. */
+final class Bench implements AutoCloseable {
+    /** Every other setting has PostgreSQL's default. */
+    static final List<String> SETTINGS = List.of(
+            "fsync = on",
+            "synchronous_commit = on",
+            "shared_buffers = 1GB",
+            "max_wal_size = 4GB",
+            "max_connections = 200");
+
+    /** The longest wait for anything that should happen. After it, the run fails. */
+    static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    private final long started = System.nanoTime();
+    private final boolean quick;
+    private final @Nullable Integer chosenRounds;
+    private final TemporaryPostgres server;
+
+    /** One side of a comparison. */
+    @FunctionalInterface
+    interface Contender<R> {
+        /** Measures once. A warm-up's result is thrown away, so it may be shorter. */
+        R measure(boolean warmUp) throws Exception;
+    }
+
+    Bench(boolean quick, @Nullable Integer chosenRounds) throws IOException {
+        this.quick = quick;
+        this.chosenRounds = chosenRounds;
+        server = TemporaryPostgres.start(Programs.bundled(), SETTINGS.toArray(String[]::new));
+    }
+
+    boolean quick() {
+        return quick;
+    }
+
+    /** The first in a real run, and the second under {@code --quick}. */
+    <T> T size(T full, T smoke) {
+        return quick ? smoke : full;
+    }
+
+    /** An empty database with a pool of this size. Closing drops it. */
+    Database newDatabase(int poolSize) throws SQLException {
+        return new Database(server, poolSize);
+    }
+
+    /**
+     * Warms up each contender, then measures them in turn, with a different one going first in each round. Returns
+     * each one's results, in the order of the contenders.
+     */
+    <R> List<List<R>> interleave(int usualRounds, List<Contender<R>> contenders) throws Exception {
+        List<List<R>> results = new ArrayList<>();
+        for (Contender<R> contender : contenders) {
+            contender.measure(true);
+            results.add(new ArrayList<>());
+        }
+        int rounds = Objects.requireNonNullElse(chosenRounds, size(usualRounds, 1));
+        for (int round = 0; round < rounds; round++) {
+            progress("  round " + (round + 1) + " of " + rounds);
+            for (int turn = 0; turn < contenders.size(); turn++) {
+                int next = (round + turn) % contenders.size();
+                results.get(next).add(contenders.get(next).measure(false));
+            }
+        }
+        return results;
+    }
+
+    void progress(String step) {
+        System.err.printf("%4d s  %s%n", NANOSECONDS.toSeconds(System.nanoTime() - started), step);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.trunkline.bench;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.trunkline.embedded.TemporaryPostgres;
+import java.net.URI;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import javax.sql.DataSource;
+
+/** A database for one measurement, and the pool through which a contender reaches it. */
+final class Database implements AutoCloseable {
+    private final TemporaryPostgres server;
+    private final HikariDataSource pool;
+
+    Database(TemporaryPostgres server, int poolSize) throws SQLException {
+        this.server = server;
+        pool = fullPool(server.newDatabase(), poolSize);
+    }
+
+    /** A pool whose connections are all open, so that none is opened while a clock runs. */
+    static HikariDataSource fullPool(String url, int size) throws SQLException {
+        var pool = new HikariDataSource();
+        pool.setJdbcUrl(url);
+        pool.setMaximumPoolSize(size);
+        List<Connection> borrowed = new ArrayList<>();
+        while (borrowed.size() < size) {
+            borrowed.add(pool.getConnection());
+        }
+        for (Connection connection : borrowed) {
+            connection.close();
+        }
+        return pool;
+    }
+
+    DataSource pool() {
+        return pool;
+    }
+
+    String url() {
+        return pool.getJdbcUrl();
+    }
+
+    /** Runs a statement in a commit of its own. */
+    void execute(String sql, Object... parameters) throws SQLException {
+        try (Connection connection = pool.getConnection();
+                PreparedStatement statement = prepare(connection, sql, parameters)) {
+            statement.execute();
+        }
+    }
+
+    /** The first value of a query's first row. */
+    <T> T value(Class<T> type, String sql, Object... parameters) throws SQLException {
+        try (Connection connection = pool.getConnection();
+                PreparedStatement statement = prepare(connection, sql, parameters);
+                ResultSet row = statement.executeQuery()) {
+            row.next();
+            return row.getObject(1, type);
+        }
+    }
+
+    /** Does the work that a fill leaves to the server, which would otherwise land in the measurement. */
+    void settle() throws SQLException {
+        execute("vacuum analyze");
+        execute("checkpoint");
+    }
+
+    static PreparedStatement prepare(Connection connection, String sql, Object... parameters) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        String name = URI.create(url().substring("jdbc:".length())).getPath().substring(1);
+        pool.close();
+        try (Connection connection = DriverManager.getConnection(server.url("postgres"));
+                Statement statement = connection.createStatement()) {
+            statement.execute("drop database " + name + " with (force)");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.trunkline.bench;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+
+/** A queue used through the SQL functions alone, as a program in any language would use it. */
+record SqlQueue(String name) {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Claim(long[] ids, long[] tokens) {}
+
+    /** Sends copies of {@link Body#JSON}, and returns their ids. */
+    long[] send(Connection connection, int count) throws SQLException {
+        var bodies = new String[count];
+        Arrays.fill(bodies, Body.JSON);
+        return ids(connection, "select id from trunkline.send_batch(?, ?::jsonb[])", name, bodies);
+    }
+
+    /** Fetches whole messages, bodies included. */
+    Claim claim(Connection connection, int max) throws SQLException {
+        LongStream.Builder ids = LongStream.builder();
+        LongStream.Builder tokens = LongStream.builder();
+        try (PreparedStatement statement =
+                        Database.prepare(connection, "select * from trunkline.receive(?, ?)", name, max);
+                ResultSet row = statement.executeQuery()) {
+            while (row.next()) {
+                ids.add(row.getLong("id"));
+                tokens.add(row.getLong("token"));
+            }
+        }
+        return new Claim(ids.build().toArray(), tokens.build().toArray());
+    }
+
+    /** Throws unless every message is acknowledged. */
+    void ack(Connection connection, Claim claim) throws SQLException {
+        long[] acknowledged =
+                ids(connection, "select * from trunkline.ack_batch(?, ?, ?)", name, claim.ids(), claim.tokens());
+        Tally.requireCount("messages acknowledged", claim.ids().length, acknowledged.length);
+    }
+
+    /** Throws unless the queue holds these messages and no others. */
+    void requireLeft(Database database, long ready, long delayed) throws SQLException {
+        var found = (Long[]) database.value(
+                        java.sql.Array.class,
+                        "select array[ready, delayed, leased + waiting + dead] from trunkline.stats(?)",
+                        name)
+                .getArray();
+        Tally.requireCount("ready messages", ready, found[0]);
+        Tally.requireCount("delayed messages", delayed, found[1]);
+        Tally.requireCount("leased, waiting or dead messages", 0, found[2]);
+    }
+
+    private static long[] ids(Connection connection, String sql, Object... parameters) throws SQLException {
+        LongStream.Builder ids = LongStream.builder();
+        try (PreparedStatement statement = Database.prepare(connection, sql, parameters);
+                ResultSet row = statement.executeQuery()) {
+            while (row.next()) {
+                ids.add(row.getLong(1));
+            }
+        }
+        return ids.build().toArray();
+    }
+}
