@@ -3,6 +3,7 @@ package dev.trunkline;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -18,6 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
@@ -103,6 +105,22 @@ class WorkerTest extends JavaTest {
                         db.number(
                                 "select count(*) from pg_stat_activity where datname = current_database() and query like 'listen%'"))
                 .isZero();
+    }
+
+    @Test
+    void aWorkerThatHasJustBeenBusyLooksAgainSoon() throws Exception {
+        var jobs = jobs();
+        var done = new Semaphore(0);
+        db.open(options -> options.listen(false).pollInterval(ofHours(1)))
+                .queue("jobs", Integer.class)
+                .worker()
+                .start(delivery -> done.release());
+
+        for (int body : numbers(20)) {
+            jobs.send(body);
+            assertThat(done.tryAcquire(1, MINUTES)).isTrue();
+            awaitCounts("");
+        }
     }
 
     @Test

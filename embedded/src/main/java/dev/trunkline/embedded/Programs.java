@@ -22,10 +22,19 @@ public record Programs(Path folder) {
 
     /** The programs that come with Trunkline, unpacked into the user's cache on first use. */
     public static Programs bundled() throws IOException {
-        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+        String userHome = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", userHome + "/.cache");
         Path home = Path.of(cache, "trunkline", "postgres-" + BUNDLED_VERSION + "-" + platform());
         if (!Files.isDirectory(home)) {
-            Path draft = Files.createTempDirectory(Files.createDirectories(home.getParent()), "unpacking");
+            Path draft;
+            try {
+                draft = Files.createTempDirectory(Files.createDirectories(home.getParent()), "unpacking");
+            } catch (IOException e) {
+                throw new IOException(
+                        "PostgreSQL cannot be unpacked into " + cache
+                                + ". Set XDG_CACHE_HOME to a folder that you may write.",
+                        e);
+            }
             try {
                 unpack(draft);
                 Files.move(draft, home, StandardCopyOption.ATOMIC_MOVE);

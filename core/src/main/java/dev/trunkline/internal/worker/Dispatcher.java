@@ -117,8 +117,8 @@ public final class Dispatcher implements Worker {
     }
 
     private void exchange(List<Run> ended) {
-        boolean wasBusy = !ended.isEmpty();
         int free = slots.beginClaim(ended);
+        boolean wasBusy = !ended.isEmpty();
         List<Sql> acks = settle(ended, free > 0 && !outage.isOn());
         Claim claim = free == 0
                 ? null

@@ -58,6 +58,9 @@ public final class Listener implements AutoCloseable {
     @Override
     public void close() {
         loop.close();
-        connection.discard();
+        connection.closeAfter(open -> {
+            new Sql("unlisten *").execute(open);
+            return open.unwrap(PGConnection.class).getNotifications();
+        });
     }
 }

@@ -1,5 +1,6 @@
 package dev.trunkline.internal.worker;
 
+import dev.trunkline.TrunklineException;
 import dev.trunkline.internal.Borrowed;
 import dev.trunkline.internal.Database;
 import dev.trunkline.internal.Sql;
@@ -39,8 +40,7 @@ final class Reserved implements AutoCloseable {
         }
     }
 
-    /** For a connection that must not serve anyone else: a broken one, or one that listens. */
-    void discard() {
+    private void discard() {
         Borrowed current = borrowed;
         borrowed = null;
         if (current != null) {
@@ -51,10 +51,20 @@ final class Reserved implements AutoCloseable {
 
     @Override
     public void close() {
+        closeAfter(open -> true);
+    }
+
+    /** Gives the connection back once the clean-up is done, or else drops it. */
+    void closeAfter(Database.Work<?> cleanUp) {
         Borrowed current = borrowed;
         if (current != null && !inUse) {
-            borrowed = null;
-            current.close();
+            try {
+                current.call(Duration.ofSeconds(1), cleanUp);
+                borrowed = null;
+                current.close();
+            } catch (TrunklineException broken) {
+                // It is dropped below.
+            }
         }
         discard();
     }

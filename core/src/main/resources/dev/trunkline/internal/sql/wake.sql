@@ -46,8 +46,8 @@ begin
       perform trunkline._raise_floor(q.id, from_scratch => false);
     end if;
     due_in_ms := date_part('epoch', due - started) * 1000;
-    if listening and coalesce(due_in_ms > 0, true)
-       and coalesce(pg_sequence_last_value(trunkline._sequence('wakes', q.id)) > 2, true) then
+    -- Also when something is due: another worker may take that, and leave this one idle.
+    if listening and coalesce(pg_sequence_last_value(trunkline._sequence('wakes', q.id)) > 2, true) then
       perform setval(trunkline._sequence('wakes', q.id), 1);
     end if;
     return next;
