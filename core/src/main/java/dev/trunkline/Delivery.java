@@ -25,12 +25,18 @@ public interface Delivery<T> {
     /** How long the message was due before this attempt began, by the database's clock. A delay does not count. */
     Duration waited();
 
+    /**
+     * A UUID that is the same on every attempt and after a redrive, and differs for every other message. Pass it to
+     * outside services, so that they can ignore a repeat.
+     */
+    String idempotencyKey();
+
     /** The newest checkpoint, from this attempt or an earlier one. */
     <S> Optional<S> lastCheckpoint(Class<S> type);
 
     /**
      * Commits progress, up to 1 MiB of JSON, which later attempts can read after a failure or a crash. If the database
-     * is out of reach it keeps trying for as long as a lease lasts.
+     * is out of reach it keeps trying for as long as a lease lasts. Not for transactional handlers.
      *
      * @throws LeaseLostException if the message has a new holder or was cancelled: stop working on it
      */

@@ -5,17 +5,25 @@ import dev.trunkline.internal.Engine;
 import dev.trunkline.internal.Envelope;
 import dev.trunkline.internal.Json;
 import dev.trunkline.internal.Outgoing;
+import dev.trunkline.internal.Pending;
+import dev.trunkline.internal.SharedSends;
 import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.SqlErrors;
+import dev.trunkline.internal.Text;
 import dev.trunkline.internal.worker.Claimed;
 import dev.trunkline.internal.worker.Outcome;
 import dev.trunkline.internal.worker.Received;
 import dev.trunkline.internal.worker.Receiver;
 import dev.trunkline.internal.worker.Settlement;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
@@ -29,11 +37,13 @@ public final class MessageQueue<T> {
     private final Engine engine;
     private final String name;
     private final Class<T> bodyType;
+    private final SharedSends sharedSends;
 
     MessageQueue(Engine engine, String name, Class<T> bodyType) {
         this.engine = engine;
         this.name = name;
         this.bodyType = bodyType;
+        sharedSends = new SharedSends(engine.database());
     }
 
     /** The name, in the case that the queue was created with. */
@@ -42,7 +52,7 @@ public final class MessageQueue<T> {
     }
 
     /**
-     * Sends a message, and returns once it is committed.
+     * Sends a message, and returns once it is committed. Threads that send at the same time may share a commit.
      *
      * @throws OutcomeUnknownException if the connection broke, so that the message may or may not be stored
      */
@@ -52,7 +62,7 @@ public final class MessageQueue<T> {
 
     /** As {@link #send(Object)}, with options. */
     public Sent send(T body, Consumer<SendOptions> options) {
-        return sendBatch(Collections.singletonList(body), options).get(0);
+        return sharedSends.send(pending(body, options));
     }
 
     /** Sends a message that commits or rolls back with the caller's transaction, at any isolation level. */
@@ -63,6 +73,34 @@ public final class MessageQueue<T> {
     /** As {@link #send(Connection, Object)}, with options. */
     public Sent send(Connection tx, T body, Consumer<SendOptions> options) {
         return sendBatch(tx, Collections.singletonList(body), options).get(0);
+    }
+
+    /**
+     * Sends a message without waiting, in one commit with whatever else is waiting. The future completes once it is
+     * committed, and until then a crash of this process loses it. While the database is out of reach it is kept and
+     * tried again.
+     *
+     * <p>It does not throw. The future fails for a bad body, for a {@linkplain TrunklineOptions#sendBuffer buffer} that
+     * stays full, and with {@link OutcomeUnknownException} if the connection broke during the commit. Cancelling it does
+     * not take the message back. Dependent actions run on the thread that stores messages, so keep them short.
+     */
+    public CompletableFuture<Sent> sendAsync(T body) {
+        return sendAsync(body, options -> {});
+    }
+
+    /** As {@link #sendAsync(Object)}, with options. */
+    public CompletableFuture<Sent> sendAsync(T body, Consumer<SendOptions> options) {
+        try {
+            Pending message = pending(body, options);
+            engine.outbox().add(message);
+            return message.stored();
+        } catch (RuntimeException | InterruptedException e) {
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            engine.outbox().logLoss(e);
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     /** Sends all of the messages in one commit, or none. The results are in the order of the bodies. */
@@ -97,7 +135,16 @@ public final class MessageQueue<T> {
      */
     public List<Delivery<T>> receive(int max, Duration wait) throws InterruptedException {
         return new Receiver<>(engine, name, bodyType)
-                .receive(Checks.positive("max", max), Checks.notNegative("wait", wait));
+                .receive(Checks.positive("max", max), Checks.notNegative("wait", wait), false);
+    }
+
+    /**
+     * As {@link #receive}, but waits until {@code size} messages are ready, and after {@code wait} takes what there is.
+     * Messages whose lease ran out do not wait.
+     */
+    public List<Delivery<T>> receiveBatch(int size, Duration wait) throws InterruptedException {
+        return new Receiver<>(engine, name, bodyType)
+                .receive(Checks.positive("size", size), Checks.notNegative("wait", wait), true);
     }
 
     /** Marks a received message as done. Returns false if it has a new holder, was cancelled or is gone. */
@@ -135,6 +182,30 @@ public final class MessageQueue<T> {
         return engine.database().value(extend, String.class).equals("held");
     }
 
+    /**
+     * Notes a key of 1 to 1,000 bytes in the caller's transaction, and returns true unless this queue has seen it
+     * {@linkplain QueueSettings#onceFor lately}. With it a transactional handler can skip what a producer sent twice. If
+     * another open transaction has noted the key, it waits to see whether that commits.
+     */
+    public boolean once(Connection tx, String key) {
+        return !once(tx, List.of(key)).isEmpty();
+    }
+
+    /**
+     * As {@link #once(Connection, String)}, for many keys in one call. Returns the new ones in a set that is the caller's
+     * to change, so that {@code remove} is true once for a key that a batch holds twice.
+     */
+    public Set<String> once(Connection tx, Collection<String> keys) {
+        String[] checked =
+                keys.stream().map(key -> Text.requireKey("the key", key)).toArray(String[]::new);
+        try {
+            return new HashSet<>(
+                    new Sql("select trunkline.once_batch(?, ?)", name, checked).list(tx, row -> row.getString(1)));
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
     /** Removes a message, and interrupts its handler on whichever machine it runs. False if it is not in the queue. */
     public boolean cancel(long id) {
         return engine.database().value(new Sql("select trunkline.cancel(?, ?)", name, id), Boolean.class);
@@ -168,10 +239,16 @@ public final class MessageQueue<T> {
         return engine == other;
     }
 
+    private Pending pending(T body, Consumer<SendOptions> options) {
+        engine.requireOpen();
+        return new Pending(
+                name, engine.json().write("the body", body, Json.MAX_BODY_BYTES), SendOptions.envelope(options));
+    }
+
     private Outgoing outgoing(List<? extends T> bodies, Consumer<SendOptions> options) {
         engine.requireOpen();
         Envelope envelope = SendOptions.envelope(options);
-        var outgoing = new Outgoing(name, envelope);
+        var outgoing = new Outgoing(name, envelope.timing());
         for (T body : bodies) {
             outgoing.add(engine.json().write("the body", body, Json.MAX_BODY_BYTES), envelope);
         }

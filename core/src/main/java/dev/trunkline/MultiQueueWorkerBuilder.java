@@ -2,7 +2,7 @@ package dev.trunkline;
 
 import dev.trunkline.internal.Checks;
 import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.worker.SingleJob;
+import dev.trunkline.internal.worker.Job;
 import dev.trunkline.internal.worker.Source;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class MultiQueueWorkerBuilder extends WorkerOptions<MultiQueueWorke
         if (sources.isEmpty()) {
             throw new IllegalStateException("the worker has no queue. Add one with from(queue, handler).");
         }
-        return start(sources);
+        return start(sources, null);
     }
 
     @Override
@@ -54,7 +54,7 @@ public final class MultiQueueWorkerBuilder extends WorkerOptions<MultiQueueWorke
                         "some queues have a weight and some not. Give all a weight, or none.");
             }
         }
-        sources.add(new Source(queue.name(), weight, new SingleJob<>(engine, queue.bodyType(), handler)));
+        sources.add(new Source(queue.name(), weight, Job.ofSingles(engine, queue.bodyType(), handler)));
         return this;
     }
 }

@@ -37,6 +37,19 @@ public final class QueueSettings {
         return set("backoff_min", min.toString()).set("backoff_max", max.toString());
     }
 
+    /**
+     * Stores messages that are sent together in shared rows, which is several times faster for batches and slower for
+     * one message at a time. Nothing else changes. It is fixed when the queue is created.
+     */
+    public QueueSettings packed() {
+        return set("packed", true);
+    }
+
+    /** How long {@link MessageQueue#once} remembers a key. 7 days by default. */
+    public QueueSettings onceFor(Duration retention) {
+        return set("once_for", retention.toString());
+    }
+
     private QueueSettings set(String setting, @Nullable Object value) {
         named.put(setting, value);
         return this;

@@ -61,6 +61,6 @@ public final class SendOptions {
         String headers = options.headers.isEmpty()
                 ? null
                 : Json.standard().write("the headers object", options.headers, Json.MAX_HEADER_BYTES);
-        return new Envelope(headers, options.delay, options.runAt, options.priority);
+        return new Envelope(headers, new Envelope.Timing(options.delay, options.runAt, options.priority));
     }
 }

@@ -2,6 +2,7 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trunkline.internal.Checks;
 import dev.trunkline.internal.Database;
 import dev.trunkline.internal.Engine;
 import dev.trunkline.internal.Json;
@@ -45,7 +46,8 @@ public final class Trunkline implements AutoCloseable {
             Schema.check(database);
         }
         var json = options.jsonMapper == null ? Json.standard() : new Json(options.jsonMapper);
-        return new Trunkline(new Engine(database, json, options.listen, options.pollInterval, options.closeOnExit));
+        return new Trunkline(new Engine(
+                database, json, options.listen, options.pollInterval, options.closeOnExit, options.sendBuffer));
     }
 
     /** Opens a queue with the settings that it has, or creates it with the defaults. */
@@ -90,7 +92,18 @@ public final class Trunkline implements AutoCloseable {
         return engine.database().value(new Sql("select trunkline.drop_queue(?)", name), Boolean.class);
     }
 
-    /** Stops all workers as {@link Worker#close()} does, and returns the connections. The data source stays open. */
+    /**
+     * Waits until every earlier {@link MessageQueue#sendAsync} has its answer: it is committed, or its future has
+     * failed. While the database is out of reach it goes on waiting.
+     */
+    public void flush() throws InterruptedException {
+        engine.outbox().flush(Checks.LONGEST);
+    }
+
+    /**
+     * Stops all workers as {@link Worker#close()} does, flushes, and returns the connections. The data source stays
+     * open. If the database is out of reach for 30 s, the futures of the sends that are left fail.
+     */
     @Override
     public void close() {
         engine.close();

@@ -3,6 +3,7 @@ package dev.trunkline;
 import static java.util.Objects.requireNonNull;
 
 import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.Outbox;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -12,6 +13,7 @@ public final class TrunklineOptions {
     boolean migrate = true;
     boolean listen = true;
     boolean closeOnExit = true;
+    Outbox.Limits sendBuffer = new Outbox.Limits(32 << 20, Duration.ofSeconds(1));
     Duration pollInterval = Duration.ofSeconds(2);
 
     @Nullable
@@ -37,9 +39,18 @@ public final class TrunklineOptions {
         return this;
     }
 
-    /** Whether a JVM that is told to end (SIGTERM, Ctrl-C) first drains the workers. On by default. */
+    /** Whether a JVM that is told to end (SIGTERM, Ctrl-C) first drains the workers and flushes. On by default. */
     public TrunklineOptions closeOnExit(boolean closeOnExit) {
         this.closeOnExit = closeOnExit;
+        return this;
+    }
+
+    /**
+     * How much {@link MessageQueue#sendAsync} may hold that is not yet committed, and how long a caller waits for room
+     * before it gets a failed future. 32 MiB and 1 s by default. A message counts as its JSON plus 160 bytes.
+     */
+    public TrunklineOptions sendBuffer(int bytes, Duration maxWait) {
+        sendBuffer = new Outbox.Limits(Checks.positive("bytes", bytes), Checks.notNegative("maxWait", maxWait));
         return this;
     }
 

@@ -12,7 +12,8 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The options that every kind of worker has. {@code B} is the builder's own type. */
-public abstract sealed class WorkerOptions<B extends WorkerOptions<B>> permits WorkerBuilder, MultiQueueWorkerBuilder {
+public abstract sealed class WorkerOptions<B extends WorkerOptions<B>>
+        permits WorkerBuilder, BatchWorkerBuilder, MultiQueueWorkerBuilder {
     final Engine engine;
     private int concurrency = 1;
     private Duration timeout = Checks.LONGEST;
@@ -21,6 +22,14 @@ public abstract sealed class WorkerOptions<B extends WorkerOptions<B>> permits W
 
     WorkerOptions(Engine engine) {
         this.engine = engine;
+    }
+
+    WorkerOptions(WorkerOptions<?> soFar) {
+        engine = soFar.engine;
+        concurrency = soFar.concurrency;
+        timeout = soFar.timeout;
+        gracePeriod = soFar.gracePeriod;
+        executor = soFar.executor;
     }
 
     /** How many handlers run at once. The worker never holds a message that it has no slot for. 1 by default. */
@@ -52,7 +61,8 @@ public abstract sealed class WorkerOptions<B extends WorkerOptions<B>> permits W
 
     abstract B self();
 
-    Worker start(List<Source> sources) {
-        return engine.startWorker(new WorkerPlan(List.copyOf(sources), concurrency, timeout, gracePeriod, executor));
+    Worker start(List<Source> sources, WorkerPlan.@Nullable Batching batching) {
+        return engine.startWorker(
+                new WorkerPlan(List.copyOf(sources), batching, concurrency, timeout, gracePeriod, executor));
     }
 }

@@ -32,7 +32,7 @@ class HandlerTest extends JavaTest {
         for (Trunkline process : List.of(trunkline, db.open())) {
             process.queue("jobs", Integer.class)
                     .worker()
-                    .concurrency(8)
+                    .concurrency(process == trunkline ? 8 : 64)
                     .start(delivery -> handled.add(delivery.body()));
         }
 

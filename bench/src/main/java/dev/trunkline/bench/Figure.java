@@ -44,6 +44,11 @@ record Figure(String work, String trunkline, String beside, String ratio, String
         return outcome(work, trunkline.toString(), target + " " + trunkline.unit(), target.metBy(trunkline.value()));
     }
 
+    /** A finding with no target. */
+    static Figure fact(String work, String seen) {
+        return new Figure(work, seen, "", "", "", "");
+    }
+
     static Figure outcome(String work, String seen, String target, boolean met) {
         return new Figure(work, seen, "", "", target, result(met));
     }

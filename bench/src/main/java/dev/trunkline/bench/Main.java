@@ -17,8 +17,14 @@ import picocli.CommandLine.Parameters;
         name = "bench/run",
         description = "Measures Trunkline on a PostgreSQL of its own, and prints a Markdown table.")
 public final class Main implements Callable<Integer> {
-    static final List<Scenario> SCENARIOS =
-            List.of(new Drain(), new OldSnapshot(), new Pickup(), new SingleSends(), new Backlog());
+    static final List<Scenario> SCENARIOS = List.of(
+            new Drain(),
+            new OldSnapshot(),
+            new Pickup(),
+            new SingleSends(),
+            new Backlog(),
+            new Packs(),
+            new Firehose());
 
     @Parameters(
             paramLabel = "NAME",

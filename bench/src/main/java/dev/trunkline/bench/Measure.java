@@ -7,6 +7,10 @@ import java.util.function.ToDoubleFunction;
 
 /** A value, with the lowest and the highest that any round gave. */
 record Measure(double value, double lowest, double highest, String unit) {
+    static Measure of(double value, String unit) {
+        return new Measure(value, value, value, unit);
+    }
+
     /** The median of the rounds. */
     static Measure median(List<Double> rounds, String unit) {
         return new Measure(percentile(rounds, 50), Collections.min(rounds), Collections.max(rounds), unit);

@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 import dev.trunkline.Trunkline;
 import dev.trunkline.bench.Clients.Result;
 import dev.trunkline.bench.Figure.Target;
-import dev.trunkline.bench.SqlQueue.Claim;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -82,28 +81,14 @@ final class OldSnapshot implements Scenario {
 
     private static Result flow(Database database, Duration duration) throws Exception {
         var tally = new Tally();
-        Result result = Clients.run(CLIENTS, duration, () -> {
-            try (Connection connection = database.pool().getConnection()) {
-                tally.sent(QUEUE.send(connection, BATCH));
-                return claimAndAck(connection, tally);
-            }
-        });
+        Result result = Clients.run(CLIENTS, duration, () -> QUEUE.cycle(database, tally, BATCH, BATCH));
         // A claim that races another can come back short, and so leave a few behind.
-        try (Connection connection = database.pool().getConnection()) {
-            int left;
-            do {
-                left = claimAndAck(connection, tally);
-            } while (left > 0);
-        }
+        int left;
+        do {
+            left = QUEUE.cycle(database, tally, 0, BATCH);
+        } while (left > 0);
         tally.requireEachDoneOnce();
         QUEUE.requireLeft(database, 0, 0);
         return result;
-    }
-
-    private static int claimAndAck(Connection connection, Tally tally) throws SQLException {
-        Claim claim = QUEUE.claim(connection, BATCH);
-        QUEUE.ack(connection, claim);
-        tally.done(claim.ids());
-        return claim.ids().length;
     }
 }

@@ -22,7 +22,8 @@ final class SingleSends implements Scenario {
     public List<Figure> run(Bench bench) throws Exception {
         Duration duration = bench.size(ofSeconds(3), ofMillis(100));
         List<Figure> figures = new ArrayList<>();
-        for (int threads : List.of(1, bench.size(32, 4))) {
+        // The many come first, since one thread makes too few calls to warm the JIT up.
+        for (int threads : List.of(bench.size(32, 4), 1)) {
             List<List<Double>> rates = bench.interleave(
                     3,
                     List.of(warmUp -> trunkline(bench, threads, duration), warmUp -> insert(bench, threads, duration)));

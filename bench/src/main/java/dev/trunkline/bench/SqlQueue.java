@@ -41,6 +41,17 @@ record SqlQueue(String name) {
         Tally.requireCount("messages acknowledged", claim.ids().length, acknowledged.length);
     }
 
+    /** Sends, claims and acknowledges, each in its own commit, and returns how many it acknowledged. */
+    int cycle(Database database, Tally tally, int toSend, int toClaim) throws SQLException {
+        try (Connection connection = database.pool().getConnection()) {
+            tally.sent(send(connection, toSend));
+            Claim claim = claim(connection, toClaim);
+            ack(connection, claim);
+            tally.done(claim.ids());
+            return claim.ids().length;
+        }
+    }
+
     /** Throws unless the queue holds these messages and no others. */
     void requireLeft(Database database, long ready, long delayed) throws SQLException {
         var found = (Long[]) database.value(

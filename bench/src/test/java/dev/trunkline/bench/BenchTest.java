@@ -33,6 +33,10 @@ class BenchTest {
                 .containsPattern("A claim with 20,000 delayed" + COMPARED + JUDGED)
                 .containsPattern("A worker with 20,000 ready \\| " + POSITIVE + " jobs done")
                 .containsPattern("A worker with 20,000 delayed \\| " + POSITIVE + " jobs done")
+                .containsPattern("Packed from Java, in batches of 100" + COMPARED + JUDGED)
+                .containsPattern("Packed from SQL, in batches of 100" + COMPARED + JUDGED)
+                .containsPattern("Clicks counted exactly once, of " + POSITIVE)
+                .containsPattern("under that load \\| " + POSITIVE + " waiting")
                 .containsPattern("JDK \\d+.*; PostgreSQL \\d+.*fsync = on, synchronous_commit = on");
     }
 

@@ -23,9 +23,8 @@ final class SendCommand extends QueueCommand {
     @Override
     void run(Database database) throws IOException {
         String json = body == null ? Bodies.read(shell().in()) : Bodies.parse(body.getBytes(UTF_8));
-        var envelope = new Envelope(null, null, null, 3);
-        var outgoing = new Outgoing(queue, envelope);
-        outgoing.add(json, envelope);
+        var outgoing = new Outgoing(queue, Envelope.Timing.NOW);
+        outgoing.add(json, Envelope.PLAIN);
         shell().out().println(outgoing.commit(database).get(0).id());
     }
 }

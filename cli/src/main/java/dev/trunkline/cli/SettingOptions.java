@@ -40,6 +40,18 @@ final class SettingOptions {
         named.put("backoff_max", wait.toString());
     }
 
+    @Option(
+            names = "--packed",
+            description = "Store messages that are sent together in shared rows. Only for a new queue.")
+    void packed(boolean packed) {
+        named.put("packed", packed);
+    }
+
+    @Option(names = "--once-for", paramLabel = "TIME", description = "How long once() remembers a key. New queues: 7d.")
+    void onceFor(Duration retention) {
+        named.put("once_for", retention.toString());
+    }
+
     String toJson() {
         return Json.standard().write("the settings", named, Json.MAX_HEADER_BYTES);
     }

@@ -18,6 +18,7 @@ public final class Engine implements AutoCloseable {
     private final boolean listen;
     private final Duration pollInterval;
     private final Maintenance maintenance;
+    private final Outbox outbox;
     private final @Nullable Thread exitHook;
     private final Set<Dispatcher> workers = ConcurrentHashMap.newKeySet();
     private final Object closing = new Object();
@@ -28,13 +29,20 @@ public final class Engine implements AutoCloseable {
     private volatile boolean draining;
     private volatile boolean closed;
 
-    public Engine(Database database, Json json, boolean listen, Duration pollInterval, boolean closeOnExit) {
+    public Engine(
+            Database database,
+            Json json,
+            boolean listen,
+            Duration pollInterval,
+            boolean closeOnExit,
+            Outbox.Limits sendBuffer) {
+        outbox = new Outbox(database, sendBuffer);
         this.database = database;
         this.json = json;
         this.listen = listen;
         this.pollInterval = pollInterval;
         maintenance = new Maintenance(database);
-        exitHook = closeOnExit ? Threads.create("exit", this::drain) : null;
+        exitHook = closeOnExit ? Threads.create("exit", this::beforeExit) : null;
         if (exitHook != null) {
             Runtime.getRuntime().addShutdownHook(exitHook);
         }
@@ -46,6 +54,10 @@ public final class Engine implements AutoCloseable {
 
     public Json json() {
         return json;
+    }
+
+    public Outbox outbox() {
+        return outbox;
     }
 
     public void requireOpen() {
@@ -94,6 +106,7 @@ public final class Engine implements AutoCloseable {
                 return;
             }
             closed = true;
+            outbox.close();
             synchronized (this) {
                 if (heartbeats != null) {
                     heartbeats.close();
@@ -111,6 +124,11 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Sends still work afterwards: the application's own exit hooks run beside this one. */
+    private void beforeExit() {
+        drain();
+        outbox.drain();
+    }
+
     private void drain() {
         synchronized (this) {
             draining = true;

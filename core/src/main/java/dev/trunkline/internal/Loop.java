@@ -21,6 +21,10 @@ public final class Loop implements AutoCloseable {
         thread.start();
     }
 
+    boolean isCurrentThread() {
+        return Thread.currentThread() == thread;
+    }
+
     @Override
     public void close() {
         closed = true;

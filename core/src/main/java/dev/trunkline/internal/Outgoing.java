@@ -14,13 +14,20 @@ import org.jspecify.annotations.Nullable;
 /** Messages for one queue that share their timing and priority, and so one call. */
 public final class Outgoing {
     private final String queue;
-    private final Envelope shared;
+    private final Envelope.Timing shared;
     private final List<String> bodies = new ArrayList<>();
     private final List<Envelope> envelopes = new ArrayList<>();
 
-    public Outgoing(String queue, Envelope shared) {
+    public Outgoing(String queue, Envelope.Timing shared) {
         this.queue = queue;
         this.shared = shared;
+    }
+
+    static Outgoing of(List<Pending> alike) {
+        var outgoing =
+                new Outgoing(alike.get(0).queue(), alike.get(0).envelope().timing());
+        alike.forEach(message -> outgoing.add(message.body(), message.envelope()));
+        return outgoing;
     }
 
     public void add(String body, Envelope envelope) {
@@ -51,7 +58,10 @@ public final class Outgoing {
         });
     }
 
-    private Sql sql() {
+    Sql sql() {
+        if (bodies.size() == 1 && envelopes.get(0).equals(Envelope.PLAIN)) {
+            return new Sql("select trunkline.send(?, ?::jsonb), false", queue, bodies.get(0));
+        }
         if (bodies.size() == 1) {
             return new Sql(
                     "select trunkline.send(?, ?::jsonb, ?::jsonb, ?::interval, ?::timestamptz, ?), false",
@@ -79,7 +89,7 @@ public final class Outgoing {
                 : envelopes.stream().map(field).toArray(String[]::new);
     }
 
-    private static Sent read(ResultSet row) throws SQLException {
+    static Sent read(ResultSet row) throws SQLException {
         return new Sent(row.getLong(1), row.getBoolean(2));
     }
 }

@@ -21,14 +21,18 @@ public final class Schema {
     private static final List<String> FILES = List.of(
             "tables",
             "checks",
+            "settings",
             "queues",
             "floor",
             "wake",
+            "packs",
             "send",
             "receive",
+            "poll",
             "settle",
             "leases",
             "dead_letters",
+            "exactly_once",
             "maintain",
             "views",
             "access");
@@ -49,7 +53,7 @@ public final class Schema {
             if (isInstalled(connection)) {
                 return false;
             }
-            new Sql("begin isolation level read committed").then(new Sql(LOCK)).execute(connection);
+            Sql.BEGIN.then(new Sql(LOCK)).execute(connection);
             if (isInstalled(connection)) {
                 return false;
             }

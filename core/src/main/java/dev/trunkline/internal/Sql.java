@@ -20,6 +20,8 @@ public final class Sql {
         R read(ResultSet row) throws SQLException;
     }
 
+    public static final Sql BEGIN = new Sql("begin isolation level read committed");
+
     private final String text;
     private final List<@Nullable Object> parameters;
     private final int statements;
@@ -83,9 +85,6 @@ public final class Sql {
 
     /** As a transaction of its own on a connection in autocommit mode, whatever the default isolation level. */
     public <R> List<R> commit(Connection connection, Row<R> reader) throws SQLException {
-        return new Sql("begin isolation level read committed")
-                .then(this)
-                .thenCommit()
-                .list(connection, reader);
+        return BEGIN.then(this).thenCommit().list(connection, reader);
     }
 }

@@ -30,10 +30,18 @@ public final class SqlErrors {
         return connectionLost(e) || state(e).equals("25006");
     }
 
+    /** The fault is the server's and not the call's: out of reach or of resources, a deadlock, a timeout. */
+    static boolean shouldPass(SQLException e) {
+        return spoilsConnection(e) || state(e).matches("(40|53|57|58).*|55P03");
+    }
+
     public static boolean unknownQueue(RuntimeException e) {
-        return e.getCause() instanceof SQLException cause
-                && state(cause).equals("42P01")
-                && String.valueOf(e.getMessage()).startsWith("queue ");
+        return state(e).equals("42P01") && String.valueOf(e.getMessage()).startsWith("queue ");
+    }
+
+    /** The SQLSTATE behind a translated error. */
+    public static String state(RuntimeException e) {
+        return e.getCause() instanceof SQLException cause ? state(cause) : "";
     }
 
     private static String state(SQLException e) {

@@ -1,5 +1,7 @@
 package dev.trunkline.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** PostgreSQL's text holds neither NUL nor half a surrogate pair. */
 public final class Text {
     private Text() {}
@@ -15,6 +17,15 @@ public final class Text {
             i += Character.charCount(codePoint);
         }
         return text;
+    }
+
+    /** As {@code _checked_key} in checks.sql. */
+    public static String requireKey(String what, String key) {
+        int bytes = requireStorable(what, key).getBytes(UTF_8).length;
+        if (bytes < 1 || bytes > 1000) {
+            throw new IllegalArgumentException(what + " is " + bytes + " bytes long. Give text of 1 to 1000 bytes.");
+        }
+        return key;
     }
 
     /** The first {@code maxLength} characters, with the replacement character for each that cannot be stored. */

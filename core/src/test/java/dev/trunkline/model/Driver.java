@@ -3,6 +3,7 @@ package dev.trunkline.model;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trunkline.internal.Sql;
 import dev.trunkline.support.DatabaseTest;
 import dev.trunkline.support.DatabaseTest.Held;
 import dev.trunkline.support.Session;
@@ -21,6 +22,7 @@ final class Driver {
         FAIL,
         RELEASE,
         EXTEND,
+        LAPSE_BATCH,
         CHECKPOINT,
         CANCEL,
         REDRIVE,
@@ -38,6 +40,8 @@ final class Driver {
     /** Every lease that was ever given, so that stale ones are tried too. */
     private final List<Held> leases = new ArrayList<>(List.of(new Held(-1, -1, 0, "")));
 
+    private List<Held> lastClaim = List.of();
+
     Driver(Session db, Model model) {
         this.db = db;
         this.model = model;
@@ -53,16 +57,24 @@ final class Driver {
         String delay = delayed ? "1 hour" : "0";
         boolean either = random.nextInt(3) == 0;
         switch (step.action()) {
-            case SEND -> send(1 + random.nextInt(6), 1 + random.nextInt(3), delayed);
-            case RECEIVE -> receive(1 + random.nextInt(7));
+            case SEND -> send(1 + random.nextInt(either ? 40 : 6), 1 + random.nextInt(3), delayed);
+            case RECEIVE -> receive(1 + random.nextInt(either ? 30 : 7));
             case ACK -> expect(model.ack(id, token), "ack('jobs', ?, ?)", id, token);
             case ACK_BATCH ->
                 ackBatch(
                         either
-                                ? leases.subList(Math.max(0, leases.size() - 7), leases.size())
+                                ? lastClaim
                                 : Stream.generate(() -> recent(leases, random))
                                         .limit(5)
                                         .toList());
+            case LAPSE_BATCH ->
+                assertThat(db.rows(
+                                "select status from trunkline.extend_batch('jobs', ?, ?, '0')",
+                                Sql.longs(DatabaseTest.ids(lastClaim)),
+                                DatabaseTest.tokens(lastClaim)))
+                        .isEqualTo(lastClaim.stream()
+                                .map(one -> model.extend(one.id(), one.token(), true))
+                                .toList());
             case FAIL ->
                 expect(
                         model.fail(id, token, delayed, either),
@@ -131,6 +143,7 @@ final class Driver {
             expected.get(i).token = received.get(i).token();
         }
         leases.addAll(received);
+        lastClaim = received;
     }
 
     private void ackBatch(List<Held> batch) {

@@ -28,13 +28,16 @@ class ModelTest {
         db.close();
     }
 
-    @Property(seed = "20261225", tries = 120)
+    @Property(seed = "20261225", tries = 240)
     void theSqlDoesWhatTheModelDoes(
-            @ForAll("steps") List<Step> steps, @ForAll @IntRange(min = 1, max = 3) int maxAttempts) {
+            @ForAll("steps") List<Step> steps,
+            @ForAll @IntRange(min = 1, max = 3) int maxAttempts,
+            @ForAll boolean packed) {
         db.run("select trunkline.drop_queue('jobs')");
         db.run(
-                "select trunkline.create_queue('jobs', jsonb_build_object('lease', '1 hour', 'max_attempts', ?))",
-                maxAttempts);
+                "select trunkline.create_queue('jobs', jsonb_build_object('lease', '1 hour', 'max_attempts', ?, 'packed', ?))",
+                maxAttempts,
+                packed);
         steps.forEach(new Driver(db, new Model(maxAttempts))::take);
     }
 

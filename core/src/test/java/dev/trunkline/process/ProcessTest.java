@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.trunkline.Delivery;
+import dev.trunkline.internal.Sql;
 import dev.trunkline.support.Child;
 import dev.trunkline.support.JavaTest;
 import dev.trunkline.support.Outside;
@@ -20,13 +21,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Workers in JVMs of their own, and what happens to processes. */
-class ProcessTest extends JavaTest {
+public class ProcessTest extends JavaTest {
     private Child start(String behaviour) throws IOException {
         return db.closeAtEnd(new Child(WorkerProgram.class, db.url(), behaviour));
     }
 
     @Test
-    void aKilledWorkersJobIsBackWithinALeaseAheadOfTheBacklogWithItsCheckpoint() throws Exception {
+    public void aKilledWorkersJobIsBackWithinALeaseAheadOfTheBacklogWithItsCheckpoint() throws Exception {
         var jobs = jobs(settings -> settings.lease(ofSeconds(2)));
         jobs.sendBatch(numbers(100));
         Child worker = start("long job");
@@ -42,7 +43,7 @@ class ProcessTest extends JavaTest {
     }
 
     @Test
-    void aWorkerThatThawsAfterItsLeaseIsInterruptedAndRefused() throws Exception {
+    public void aWorkerThatThawsAfterItsLeaseIsInterruptedAndRefused() throws Exception {
         var jobs = jobs(settings -> settings.lease(ofSeconds(2)));
         jobs.send(1);
         Child frozen = start("long job");
@@ -61,7 +62,34 @@ class ProcessTest extends JavaTest {
     }
 
     @Test
-    void sigtermOnTheLastAttemptKeepsTheLeaseThroughTheGracePeriodAndCostsNoAttempt() throws Exception {
+    public void theTransactionOfAWorkerThatThawsAfterItsLeaseNeverCommits() throws Exception {
+        db.run("create table effects (who text)");
+        var jobs = jobs(settings -> settings.lease(ofSeconds(2)));
+        jobs.send(1);
+        Child frozen = start("transaction");
+        frozen.awaitLine("started");
+        frozen.signal("STOP");
+        jobs.worker()
+                .startInTransaction((tx, delivery) -> new Sql("insert into effects values ('new holder')").execute(tx));
+        awaitCounts("");
+        frozen.signal("CONT");
+        frozen.signal("TERM");
+
+        await().until(() -> !frozen.isAlive());
+        assertThat(db.rows("select who from effects")).containsExactly("new holder");
+    }
+
+    @Test
+    public void aJvmThatExitsFirstStoresWhatItSentAsynchronously() throws Exception {
+        jobs();
+        Child sender = start("send and exit");
+
+        await().until(() -> !sender.isAlive());
+        assertThat(counts()).isEqualTo("20000 ready");
+    }
+
+    @Test
+    public void sigtermOnTheLastAttemptKeepsTheLeaseThroughTheGracePeriodAndCostsNoAttempt() throws Exception {
         var jobs = jobs(settings -> settings.lease(ofSeconds(2)).maxAttempts(1));
         jobs.send(1);
         Child worker = start("long job");
@@ -74,7 +102,7 @@ class ProcessTest extends JavaTest {
     }
 
     @Test
-    void aMessageThatHaltsTheJvmEveryTimeEndsAloneAsADeadLetter() throws Exception {
+    public void aMessageThatHaltsTheJvmEveryTimeEndsAloneAsADeadLetter() throws Exception {
         jobs(settings -> settings.lease(ofSeconds(1)).maxAttempts(3)).sendBatch(numbers(1000));
 
         while (!counts().matches("(\\d+ dead)?")) {
@@ -86,7 +114,7 @@ class ProcessTest extends JavaTest {
 
     @ParameterizedTest
     @ValueSource(ints = {3600, -3600})
-    void aWorkersClockThatIsAnHourOffChangesNothing(int seconds) throws Exception {
+    public void aWorkersClockThatIsAnHourOffChangesNothing(int seconds) throws Exception {
         jobs(settings -> settings.lease(ofSeconds(3)));
         List<String> wrongClock = List.of(
                 "env",

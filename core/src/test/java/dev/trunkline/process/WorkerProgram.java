@@ -3,13 +3,16 @@ package dev.trunkline.process;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.trunkline.Delivery;
 import dev.trunkline.LeaseLostException;
 import dev.trunkline.Trunkline;
+import dev.trunkline.internal.Sql;
 import dev.trunkline.support.JavaTest;
 import java.time.Instant;
+import java.util.stream.IntStream;
 
 /** The worker that {@link ProcessTest} starts, kills and freezes. Its arguments are a URL and what its handler does. */
 public final class WorkerProgram {
@@ -22,6 +25,22 @@ public final class WorkerProgram {
         var jobs = Trunkline.open(pool).queue("jobs", Integer.class);
         switch (arguments[1]) {
             case "long job" -> jobs.worker().gracePeriod(ofSeconds(5)).start(WorkerProgram::longJob);
+            case "transaction" ->
+                jobs.worker().startInTransaction((tx, delivery) -> {
+                    new Sql("insert into effects values ('stale')").execute(tx);
+                    System.out.println("started");
+                    // Deaf to the interrupt, so that it goes on to commit.
+                    while (new Sql("select from effects where who = 'new holder'")
+                            .list(tx, row -> true)
+                            .isEmpty()) {
+                        Thread.onSpinWait();
+                    }
+                });
+            case "send and exit" -> {
+                IntStream.range(0, 20_000)
+                        .forEach(n -> assertThat(jobs.sendAsync(n)).isNotNull());
+                System.exit(0);
+            }
             case "halt at 500" ->
                 jobs.worker().concurrency(8).start(delivery -> {
                     if (delivery.body() == 500) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.trunkline.support.DatabaseTest;
 import org.junit.jupiter.api.Test;
 
-class BadInputTest extends DatabaseTest {
+public class BadInputTest extends DatabaseTest {
     private static final String CASES = """
             send('nope', '1')                                         | 42P01 ERROR: queue "nope" does not exist
             receive('nope')                                           | queue "nope" does not exist
@@ -48,7 +48,7 @@ class BadInputTest extends DatabaseTest {
             """;
 
     @Test
-    void eachMistakeIsNamedWithAdviceAndStoresNothing() {
+    public void eachMistakeIsNamedWithAdviceAndStoresNothing() {
         create("{}");
         send(1);
 
@@ -61,7 +61,7 @@ class BadInputTest extends DatabaseTest {
     }
 
     @Test
-    void inputAtTheLimitsIsAccepted() {
+    public void inputAtTheLimitsIsAccepted() {
         create("{}");
         db.run("select trunkline.create_queue(repeat('é', 100))");
         db.run("select trunkline.send('jobs', concat(repeat('[', 100), '12345', repeat(']', 100))::jsonb)");

@@ -20,12 +20,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Plain SQL from many sessions. Nothing here calls maintain(), so no sweep can hide a mistake. */
-class ConcurrentTest extends DatabaseTest {
+public class ConcurrentTest extends DatabaseTest {
     private final Set<Long> committed = ConcurrentHashMap.newKeySet();
     private final Collection<Long> acknowledged = new ConcurrentLinkedQueue<>();
 
     @Test
-    void everyCommittedMessageIsAcknowledgedOnceDespiteLateCommitsAndRollbacks() {
+    public void everyCommittedMessageIsAcknowledgedOnceDespiteLateCommitsAndRollbacks() {
         create("{'lease': '50 ms', 'max_attempts': null, 'backoff_min': '0', 'backoff_max': '20 ms'}");
         var senders = Together.start(12, seed -> sendWithLateCommits(db.session(), new Random(seed)));
         Together.run(4, seed -> {
@@ -88,7 +88,7 @@ class ConcurrentTest extends DatabaseTest {
     }
 
     @Test
-    void acknowledgementsHeartbeatsAndCancelsOnTheSameRowsNeverDeadlock() {
+    public void acknowledgementsHeartbeatsAndCancelsOnTheSameRowsNeverDeadlock() {
         create("{}");
         List<Session> sessions = Stream.generate(db::session).limit(6).toList();
         for (int round = 0; round < 40; round++) {

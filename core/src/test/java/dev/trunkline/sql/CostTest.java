@@ -16,12 +16,12 @@ import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
 /** What calls cost, counted in pages and notifications. */
-class CostTest extends DatabaseTest {
+public class CostTest extends DatabaseTest {
     private static final String CLAIM_AND_ACK =
             "select trunkline.ack_batch('jobs', array_agg(id), array_agg(token)) from trunkline.receive('jobs', 10)";
 
     @BeforeEach
-    void createQueue() {
+    public void createQueue() {
         create("{}");
         db.run("alter table trunkline._message set (autovacuum_enabled = off)");
     }
@@ -38,13 +38,15 @@ class CostTest extends DatabaseTest {
 
     private void plansMadeOnAnEmptyTableStayCheapWith(int thousands) {
         db.run("analyze");
-        long empty = costOfACycle();
+        costOfACycle();
+        send(1000);
+        long small = costOfACycle();
         for (int i = 0; i < thousands / 2; i++) {
             send(1000);
             send(1000, ", delay => '1 hour', priority => 1");
         }
 
-        assertThat(costOfACycle()).isLessThan(empty * 3);
+        assertThat(costOfACycle()).isLessThan(small * 2);
         Held held = receiveOne();
         for (String call : List.of("extend(%s)", "checkpoint(%s, '1')", "fail(%s, 'x', '0')", "release(%s)")) {
             String statement = "select trunkline." + call.formatted("'jobs', " + held.id() + ", " + held.token());
@@ -55,18 +57,18 @@ class CostTest extends DatabaseTest {
     }
 
     @Test
-    void plansMadeOnAnEmptyTableStayCheap() {
+    public void plansMadeOnAnEmptyTableStayCheap() {
         plansMadeOnAnEmptyTableStayCheapWith(200);
     }
 
     @Test
     @Tag("long")
-    void plansMadeOnAnEmptyTableStayCheapWithMillions() {
+    public void plansMadeOnAnEmptyTableStayCheapWithMillions() {
         plansMadeOnAnEmptyTableStayCheapWith(4000);
     }
 
     @Test
-    void deadRowsUnderAnOldSnapshotCostAClaimNothing() {
+    public void deadRowsUnderAnOldSnapshotCostAClaimNothing() {
         long fresh = costOfACycle();
         db.session().run("begin isolation level repeatable read; select count(*) from trunkline.messages");
         for (int i = 0; i < 60; i++) {
@@ -81,7 +83,7 @@ class CostTest extends DatabaseTest {
     }
 
     @Test
-    void sendsNotifyOnlyAWorkerThatIsIdleAndOnlyAFewTimes() throws SQLException {
+    public void sendsNotifyOnlyAWorkerThatIsIdleAndOnlyAFewTimes() throws SQLException {
         Session listener = db.session();
         listener.run("listen trunkline");
         IntStream.range(0, 50).forEach(i -> send(1));

@@ -11,14 +11,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class DeliveryTest extends DatabaseTest {
+public class DeliveryTest extends DatabaseTest {
     @BeforeEach
-    void createQueue() {
+    public void createQueue() {
         create("{}");
     }
 
     @Test
-    void messagesComeInTheOrderSentAndOnlyOnce() {
+    public void messagesComeInTheOrderSentAndOnlyOnce() {
         List<Long> sent = send(5);
 
         assertThat(sent).startsWith(1L).isSorted().doesNotHaveDuplicates();
@@ -31,7 +31,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void priorityOneGoesFirst() {
+    public void priorityOneGoesFirst() {
         List<Long> last = send(2, ", priority => 5");
         List<Long> middle = send(2);
         List<Long> first = send(2, ", priority => 1");
@@ -41,7 +41,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void aDelayedMessageWaitsUntilItIsDue() {
+    public void aDelayedMessageWaitsUntilItIsDue() {
         send(2, ", delay => '1 hour'");
         send(2, ", run_at => now() + '1 day'");
         List<Long> soon = send(2, ", delay => '200 ms'");
@@ -51,7 +51,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void aRunAtInThePastMeansNow() {
+    public void aRunAtInThePastMeansNow() {
         send(1);
         ack(receiveOne());
         List<Long> late = send(2, ", run_at => '2001-01-01'");
@@ -60,7 +60,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void eachMessageKeepsItsOwnHeaders() {
+    public void eachMessageKeepsItsOwnHeaders() {
         send(3, ", headers => array['{\"a\": \"1\"}', null, '{\"a\": \"3\"}']::jsonb[]");
 
         assertThat(db.rows("select body, headers ->> 'a' from trunkline.receive('jobs', 3)"))
@@ -68,7 +68,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void bodiesKeepTheirUnicodeAndEveryDigit() {
+    public void bodiesKeepTheirUnicodeAndEveryDigit() {
         String body = "{\"n\": 123456789012345678901234567890.000000000000000000001, \"text\": \"żółć 🦊 \\\"\\\\\"}";
         db.run("select trunkline.send_batch('jobs', array[?::jsonb, ?::jsonb])", body, body);
 
@@ -76,7 +76,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void aMessageWhoseLeaseRanOutComesBackAheadOfTheBacklog() {
+    public void aMessageWhoseLeaseRanOutComesBackAheadOfTheBacklog() {
         send(3, ", priority => 5");
         Held first = receiveOne();
         send(3, ", priority => 1");
@@ -90,7 +90,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void staleHolderCanDoNothing() {
+    public void staleHolderCanDoNothing() {
         send(2);
         Held stale = receive(2).get(0);
         letLeaseRunOut(stale);
@@ -106,7 +106,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void aLateHolderMayStillAcknowledgeWhileNobodyElseHasTheMessage() {
+    public void aLateHolderMayStillAcknowledgeWhileNobodyElseHasTheMessage() {
         send(1);
         Held late = receiveOne();
         letLeaseRunOut(late);
@@ -115,7 +115,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void ackBatchReturnsOnlyWhatWasHeld() {
+    public void ackBatchReturnsOnlyWhatWasHeld() {
         send(4);
         List<Held> held = receive(4);
         var wrongToken = new Held(held.get(1).id(), held.get(1).token() + 1, 1, "");
@@ -127,7 +127,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void aCheckpointSurvivesAFailureAndALostLease() {
+    public void aCheckpointSurvivesAFailureAndALostLease() {
         send(2);
         Held first = receive(2).get(1);
         call("checkpoint", first, "'{\"page\": 7}'");
@@ -139,7 +139,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void extendingNeverWaitsForALockedRow() {
+    public void extendingNeverWaitsForALockedRow() {
         send(1);
         send(1);
         List<Held> held = receive(2);
@@ -151,7 +151,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void cancelRemovesAMessageInAnyStateAndTellsItsHolder() {
+    public void cancelRemovesAMessageInAnyStateAndTellsItsHolder() {
         List<Long> sent = send(4);
         List<Held> held = receive(2);
         long delayed = send(2, ", delay => '1 hour'").get(1);
@@ -167,7 +167,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void aCancelledMessageWhoseHolderDiedIsNotDeliveredAgain() {
+    public void aCancelledMessageWhoseHolderDiedIsNotDeliveredAgain() {
         send(1);
         db.run("select trunkline.cancel('jobs', id) from trunkline.receive('jobs', 1, '100 ms')");
 
@@ -178,7 +178,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void aClaimIsBoundedInBytesButAlwaysTakesOne() {
+    public void aClaimIsBoundedInBytesButAlwaysTakesOne() {
         db.run("select trunkline.send_batch('jobs', array_fill(to_jsonb(repeat('x', 6000000)), '{3}'))");
         db.run("select trunkline.send('jobs', to_jsonb(repeat('x', 16777214)), '{\"a\": \"b\"}')");
 
@@ -188,7 +188,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void theViewsShowEachMessageWithItsStateAndHolder() {
+    public void theViewsShowEachMessageWithItsStateAndHolder() {
         send(3);
         send(2, ", delay => '1 hour'");
         db.run("select trunkline.receive('jobs', 2, worker => 'ada')");
@@ -205,7 +205,7 @@ class DeliveryTest extends DatabaseTest {
     }
 
     @Test
-    void purgeRemovesLiveMessagesAndKeepsDeadLetters() {
+    public void purgeRemovesLiveMessagesAndKeepsDeadLetters() {
         send(12_000);
         List<Held> held = receive(2);
         call("fail", held.get(0), "'bad'", "permanent => true");

@@ -8,9 +8,9 @@ import dev.trunkline.support.Session;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class FloorTest extends DatabaseTest {
+public class FloorTest extends DatabaseTest {
     @BeforeEach
-    void createQueue() {
+    public void createQueue() {
         create("{}");
     }
 
@@ -32,7 +32,7 @@ class FloorTest extends DatabaseTest {
     }
 
     @Test
-    void aSendThatCommitsLateIsSeenAtOnce() {
+    public void aSendThatCommitsLateIsSeenAtOnce() {
         Session late = db.begin();
         late.run("select trunkline.send('jobs', '\"late\"')");
         workUntilTheFloorRises();
@@ -42,7 +42,7 @@ class FloorTest extends DatabaseTest {
     }
 
     @Test
-    void soIsOneAfterASavepointWasRolledBack() {
+    public void soIsOneAfterASavepointWasRolledBack() {
         Session late = db.begin();
         late.run("savepoint a; select trunkline.send('jobs', '1'); rollback to a; select trunkline.send('jobs', '2')");
         workUntilTheFloorRises();
@@ -52,7 +52,7 @@ class FloorTest extends DatabaseTest {
     }
 
     @Test
-    void soIsAPreparedTransactionsSend() {
+    public void soIsAPreparedTransactionsSend() {
         Session late = db.begin();
         late.run("set local trunkline.notify = off; select trunkline.send('jobs', '7'); prepare transaction 'late'");
         workUntilTheFloorRises();
@@ -62,7 +62,7 @@ class FloorTest extends DatabaseTest {
     }
 
     @Test
-    void soIsOneToTheLastOfManyQueuesWhichTakesFewLocks() {
+    public void soIsOneToTheLastOfManyQueuesWhichTakesFewLocks() {
         db.run("select trunkline.create_queue('q' || n) from generate_series(1, 100) n");
         Session late = db.begin();
         late.run("select trunkline.send('q' || n, '1') from generate_series(1, 100) n");
@@ -76,7 +76,7 @@ class FloorTest extends DatabaseTest {
     }
 
     @Test
-    void aClaimThatRollsBackLosesNothing() {
+    public void aClaimThatRollsBackLosesNothing() {
         long id = send(1).get(0);
         Session claimer = db.begin();
         // Keeps the claimer from raising the floor itself, after which nobody else could until it ends.
@@ -90,7 +90,7 @@ class FloorTest extends DatabaseTest {
     }
 
     @Test
-    void aWriterThatDoesNotAnnounceItselfIsFoundOnlyByTheSweep() {
+    public void aWriterThatDoesNotAnnounceItselfIsFoundOnlyByTheSweep() {
         db.run(
                 "create or replace function trunkline._stamp(queue_id int) returns timestamptz language sql as 'select clock_timestamp()'");
         Session late = db.begin();
@@ -102,7 +102,7 @@ class FloorTest extends DatabaseTest {
     }
 
     @Test
-    void theSweepFindsARowMovedYearsBackByHand() {
+    public void theSweepFindsARowMovedYearsBackByHand() {
         db.run("select trunkline.send('jobs', '\"moved\"', delay => '1 hour')");
         workUntilTheFloorRises();
         db.run("update trunkline._message set visible_at = '2001-01-01'");
@@ -111,7 +111,7 @@ class FloorTest extends DatabaseTest {
     }
 
     @Test
-    void aFloorFromBeforeTheClockWasSetBackIsReplaced() {
+    public void aFloorFromBeforeTheClockWasSetBackIsReplaced() {
         workUntilTheFloorRises();
         db.run(
                 "update trunkline._floor set raised_at = now() + '1 hour', visible_at = array_fill(now() + '1 hour', '{6}')");

@@ -10,9 +10,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class QueueTest extends DatabaseTest {
+public class QueueTest extends DatabaseTest {
     @Test
-    void creatingAgainChangesOnlyTheSettingsNamed() {
+    public void creatingAgainChangesOnlyTheSettingsNamed() {
         create("{'lease': '2 minutes', 'max_attempts': 3}");
         create("{'max_attempts': 5}");
 
@@ -21,7 +21,7 @@ class QueueTest extends DatabaseTest {
     }
 
     @Test
-    void aNameKeepsItsCaseAndStaysText() {
+    public void aNameKeepsItsCaseAndStaysText() {
         String name = "Mail'; drop table \"x\" -- %s 🦊";
         db.run("select trunkline.create_queue(?)", name);
         db.run("select trunkline.create_queue(upper(?))", name);
@@ -31,14 +31,14 @@ class QueueTest extends DatabaseTest {
     }
 
     @Test
-    void manyMayCreateOneQueueAtOnce() {
+    public void manyMayCreateOneQueueAtOnce() {
         Together.run(8, i -> db.session().run("select trunkline.create_queue('jobs', '{\"max_attempts\": 3}')"));
 
         assertThat(db.rows("select queue, max_attempts from trunkline.queues")).containsExactly("jobs|3");
     }
 
     @Test
-    void eachQueueHasItsOwnIdsAndMessages() {
+    public void eachQueueHasItsOwnIdsAndMessages() {
         create("{}");
         db.run("select trunkline.create_queue('other')");
         send(3);
@@ -48,7 +48,7 @@ class QueueTest extends DatabaseTest {
     }
 
     @Test
-    void dropWaitsForOpenSendersAndLeavesNothingBehind() {
+    public void dropWaitsForOpenSendersAndLeavesNothingBehind() {
         create("{}");
         send(2);
         call("fail", receiveOne(), "'bad'", "permanent => true");
@@ -71,7 +71,7 @@ class QueueTest extends DatabaseTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"repeatable read", "serializable"})
-    void sendsWorkAtAnyIsolationLevelButReceivingIsRefused(String level) {
+    public void sendsWorkAtAnyIsolationLevelButReceivingIsRefused(String level) {
         create("{}");
         db.run("set default_transaction_isolation = '" + level + "'");
         send(2);

@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class RetryTest extends DatabaseTest {
+public class RetryTest extends DatabaseTest {
     private double secondsUntilRetry(long id) {
         return Double.parseDouble(db.text(
                 "select extract(epoch from visible_at - (errors -> -1 ->> 'at')::timestamptz) from trunkline.messages where id = ?",
@@ -16,7 +16,7 @@ class RetryTest extends DatabaseTest {
     }
 
     @Test
-    void aMessageOutOfAttemptsIsADeadLetterWithItsLastFiveErrors() {
+    public void aMessageOutOfAttemptsIsADeadLetterWithItsLastFiveErrors() {
         create("{'max_attempts': 7}");
         send(1);
         for (int attempt = 1; attempt <= 7; attempt++) {
@@ -31,7 +31,7 @@ class RetryTest extends DatabaseTest {
     }
 
     @Test
-    void leasesThatRunOutUseUpAttempts() {
+    public void leasesThatRunOutUseUpAttempts() {
         create("{'max_attempts': 2}");
         send(3);
         db.run("select trunkline.receive('jobs', 2, '0')");
@@ -44,7 +44,7 @@ class RetryTest extends DatabaseTest {
     }
 
     @Test
-    void backoffDoublesWithJitterUpToItsMaximum() {
+    public void backoffDoublesWithJitterUpToItsMaximum() {
         create("{'backoff_min': '100 seconds', 'backoff_max': '1000 seconds'}");
         double[][] ranges = {{100, 200}, {200, 400}, {400, 800}, {500, 1000}, {500, 1000}};
         for (int attempt = 1; attempt <= ranges.length; attempt++) {
@@ -64,7 +64,7 @@ class RetryTest extends DatabaseTest {
     }
 
     @Test
-    void releasesCostNoAttemptAndLeaveTheFirstBackoff() {
+    public void releasesCostNoAttemptAndLeaveTheFirstBackoff() {
         create("{'backoff_min': '100 seconds'}");
         long id = send(1).get(0);
         for (int i = 0; i < 1200; i++) {
@@ -79,7 +79,7 @@ class RetryTest extends DatabaseTest {
     }
 
     @Test
-    void nothingOverflowsAtAnyAttemptCount() {
+    public void nothingOverflowsAtAnyAttemptCount() {
         create("{'max_attempts': null}");
         long id = send(1).get(0);
         db.run("update trunkline._message set attempt = 2147483647");
@@ -89,7 +89,7 @@ class RetryTest extends DatabaseTest {
     }
 
     @Test
-    void redriveGivesBackTheIdAndAFullSetOfAttempts() {
+    public void redriveGivesBackTheIdAndAFullSetOfAttempts() {
         create("{}");
         List<Long> sent = send(3);
         receive(3).forEach(held -> call("fail", held, "'bad'", "permanent => true"));

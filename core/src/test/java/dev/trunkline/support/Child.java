@@ -46,6 +46,10 @@ public final class Child implements AutoCloseable {
         return lines;
     }
 
+    public long pid() {
+        return process.pid();
+    }
+
     public boolean isAlive() {
         return process.isAlive();
     }

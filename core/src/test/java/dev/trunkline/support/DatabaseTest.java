@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 /** Gives each test a migrated database, and short words for what tests do with the queue "jobs". */
 public abstract class DatabaseTest {
     static {
-        Awaitility.setDefaultTimeout(ofSeconds(60));
+        Awaitility.setDefaultTimeout(ofSeconds(Long.getLong("patience", 60)));
         Awaitility.setDefaultPollDelay(Duration.ZERO);
         Awaitility.setDefaultPollInterval(ofMillis(10));
     }
@@ -37,9 +37,17 @@ public abstract class DatabaseTest {
         db.close();
     }
 
+    /** Whether the queue "jobs" is packed. */
+    protected boolean packed() {
+        return false;
+    }
+
     /** The settings are JSON with single quotes. */
     protected void create(String settings) {
-        db.run("select trunkline.create_queue('jobs', ?)", settings.replace('\'', '"'));
+        db.run(
+                "select trunkline.create_queue('jobs', ?::jsonb || jsonb_build_object('packed', ?))",
+                settings.replace('\'', '"'),
+                packed());
     }
 
     /** Sends the bodies 1 to count together, with named arguments such as ", priority => 1". */

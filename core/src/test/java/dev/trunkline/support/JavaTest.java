@@ -25,6 +25,7 @@ public abstract class JavaTest extends DatabaseTest {
 
     /** The queue "jobs", which retries at once unless the settings say otherwise. */
     protected MessageQueue<Integer> jobs(Consumer<QueueSettings> configure) {
+        create("{}");
         return trunkline.queue(
                 "jobs", Integer.class, settings -> configure.accept(settings.backoff(Duration.ZERO, Duration.ZERO)));
     }

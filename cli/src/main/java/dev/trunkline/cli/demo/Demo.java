@@ -32,7 +32,8 @@ public final class Demo {
         narrator.heading("Trunkline: a message and job queue in PostgreSQL");
         narrator.say("Starting a temporary PostgreSQL...");
         try (var postgres = TemporaryPostgres.start(Programs.bundled())) {
-            List<Scene> scenes = List.of(new LongJobScene(), new FlakyJobScene(), new PoisonScene(), new CrashScene());
+            List<Scene> scenes = List.of(
+                    new LongJobScene(), new FlakyJobScene(), new PoisonScene(), new CrashScene(), new ClickScene());
             return play(scenes, postgres.url("postgres"), narrator);
         } finally {
             // Ctrl-C reaches child processes too, and their end may be noticed before the hook has begun.

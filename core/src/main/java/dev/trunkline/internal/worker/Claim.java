@@ -6,16 +6,20 @@ import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one call of {@code _poll} returned.
  *
- * @param stoppedEarly it returned fewer messages than it might have, and another call would find more
+ * @param comeAgainIn if it returned fewer messages than are ready: when another call should find more
  * @param askedAt the monotonic clock just before the call: the leases began no earlier
  */
-record Claim(List<Claimed> messages, boolean stoppedEarly, long askedAt) {
+record Claim(List<Claimed> messages, @Nullable Duration comeAgainIn, long askedAt) {
     private static final String HOLDER =
             hostName() + ":" + ProcessHandle.current().pid();
 
@@ -29,44 +33,60 @@ record Claim(List<Claimed> messages, boolean stoppedEarly, long askedAt) {
         NO_SUSPECTS
     }
 
+    /** Up to {@code max} messages; but none while fewer are ready and the oldest has waited less than {@code fillFor}. */
+    record Request(List<Turn> turns, int max, Caution caution, Duration fillFor) {}
+
     /** Makes the statements {@code before} and the claim in one round trip and one commit. */
-    static Claim make(Connection connection, List<Sql> before, List<Turn> turns, int max, Caution caution)
-            throws SQLException {
-        String[] queues = turns.stream().map(Turn::queue).toArray(String[]::new);
+    static Claim make(Connection connection, List<Sql> before, Request request) throws SQLException {
+        String[] queues = request.turns().stream().map(Turn::queue).toArray(String[]::new);
         var poll = new Sql(
-                "select * from trunkline._poll(?, ?, ?, ?, ?, ?)",
+                "select * from trunkline._poll(?, ?, ?, ?, ?, ?, ?::interval)",
                 queues,
-                turns.stream().mapToInt(Turn::share).toArray(),
-                max,
+                request.turns().stream().mapToInt(Turn::share).toArray(),
+                request.max(),
                 HOLDER,
-                caution != Caution.NONE,
-                caution == Caution.NO_SUSPECTS);
+                request.caution() != Caution.NONE,
+                request.caution() == Caution.NO_SUSPECTS,
+                request.fillFor());
         Sql all =
                 before.stream().reduce(Sql::then).map(first -> first.then(poll)).orElse(poll);
         List<Claimed> messages = new ArrayList<>();
         long askedAt = System.nanoTime();
-        List<Boolean> wasMessage = all.commit(connection, row -> read(row, queues, messages));
-        return new Claim(messages, wasMessage.contains(false), askedAt);
+        List<Duration> pauses = new ArrayList<>();
+        all.commit(
+                connection,
+                row -> row.getObject(2) == null
+                        ? pauses.add(Duration.of(row.getLong(9), ChronoUnit.MICROS))
+                        : messages.addAll(read(row, queues[row.getInt(1)])));
+        return new Claim(messages, pauses.isEmpty() ? null : pauses.get(0), askedAt);
     }
 
-    private static boolean read(ResultSet row, String[] queues, List<Claimed> messages) throws SQLException {
-        long id = row.getLong(2);
-        if (row.wasNull()) {
-            return false;
-        }
-        messages.add(new Claimed(
-                queues[row.getInt(1)],
-                id,
+    /** The message in this row, or the members of a pack. */
+    private static List<Claimed> read(ResultSet row, String queue) throws SQLException {
+        var first = new Claimed(
+                queue,
+                row.getLong(2),
                 row.getLong(3),
                 row.getInt(4),
-                row.getString(5),
+                Objects.toString(row.getString(5), "null"),
                 row.getString(6),
                 row.getString(7),
                 row.getLong(8),
                 row.getLong(9),
                 row.getLong(10),
-                row.getBoolean(11)));
-        return true;
+                row.getBoolean(11));
+        java.sql.Array packed = row.getArray(12);
+        if (packed == null) {
+            return List.of(first);
+        }
+        var bodies = (String[]) packed.getArray();
+        java.sql.Array packedHeaders = row.getArray(13);
+        var headers = packedHeaders == null ? new String[bodies.length] : (String[]) packedHeaders.getArray();
+        List<Claimed> members = new ArrayList<>(bodies.length);
+        for (int i = 0; i < bodies.length; i++) {
+            members.add(first.member(i, bodies[i], headers[i]));
+        }
+        return members;
     }
 
     private static String hostName() {

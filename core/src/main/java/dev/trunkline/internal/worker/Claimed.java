@@ -17,6 +17,22 @@ public record Claimed(
         long leaseMicros,
         boolean suspect) {
 
+    /** A member of the pack that this stands for. */
+    Claimed member(int index, String itsBody, @Nullable String itsHeaders) {
+        return new Claimed(
+                queue,
+                id + index,
+                token,
+                attempt,
+                itsBody,
+                itsHeaders,
+                checkpoint,
+                enqueuedAtMicros,
+                waitedMicros,
+                leaseMicros,
+                suspect);
+    }
+
     static long[] ids(List<Claimed> messages) {
         return messages.stream().mapToLong(Claimed::id).toArray();
     }

@@ -1,8 +1,5 @@
 package dev.trunkline.internal.worker;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.trunkline.TrunklineException;
 import dev.trunkline.Worker;
 import dev.trunkline.internal.Database;
@@ -12,66 +9,59 @@ import dev.trunkline.internal.SqlErrors;
 import dev.trunkline.internal.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A worker. Its one thread repeats an exchange with the database: acknowledge what has finished, and claim as many
- * messages as there are free slots, in one round trip and one commit. Handlers run on other threads.
+ * A worker. Its thread repeats an exchange with the database: acknowledge what has finished, and claim as many messages
+ * as there are free slots, in one round trip and one commit. Handlers run on other threads.
+ *
+ * <p>With many slots, half of them would stand idle during each commit. So a second thread joins in while there is a
+ * backlog, and each claims for half.
  */
 public final class Dispatcher implements Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(5);
+    private static final int SLOTS_FOR_TWO_THREADS = 32;
 
     private final WorkerPlan plan;
     private final Database database;
-    private final Heartbeats heartbeats;
     private final Watcher watcher;
     private final Consumer<Dispatcher> onClosed;
-    private final Map<String, Job> jobs = new LinkedHashMap<>();
     private final Shares shares;
-    private final Executor executor;
     private final Slots slots;
+    private final Runs runs;
     private final Runnable wake;
-    private final Outage outage;
-    private final Thread thread;
-
-    /** Claimed, and their outcomes not yet written. */
-    private final Set<Run> open = ConcurrentHashMap.newKeySet();
+    private final Thread first;
+    private final @Nullable Thread second;
 
     public Dispatcher(
             WorkerPlan plan, Database database, Heartbeats heartbeats, Watcher watcher, Consumer<Dispatcher> onClosed) {
         this.plan = plan;
         this.database = database;
-        this.heartbeats = heartbeats;
         this.watcher = watcher;
         this.onClosed = onClosed;
-        plan.sources().forEach(source -> jobs.put(source.queue(), source.job()));
-        String name = String.join("+", jobs.keySet());
+        int size = plan.concurrency();
+        boolean twoThreads = plan.batching() == null && size >= SLOTS_FOR_TWO_THREADS;
         shares = new Shares(plan.sources());
-        executor = plan.executor() != null ? plan.executor() : handlerThreads(name, plan.concurrency());
-        slots = new Slots(plan.concurrency());
+        slots = new Slots(size, plan.batching() != null ? 1 : twoThreads ? size - size / 2 : size);
+        runs = new Runs(plan, slots, heartbeats);
         wake = slots::mayHaveWork;
-        outage = new Outage("work on " + name);
-        thread = Threads.create("worker-" + name, this::dispatch);
-        thread.setDaemon(false);
+        first = Threads.create("worker-" + plan.name(), () -> dispatch(false));
+        first.setDaemon(false);
+        second = twoThreads ? Threads.create("worker-2-" + plan.name(), () -> dispatch(true)) : null;
     }
 
     public void start() {
-        thread.start();
+        first.start();
+        if (second != null) {
+            second.start();
+        }
     }
 
     /** Begins the grace period. */
@@ -82,24 +72,31 @@ public final class Dispatcher implements Worker {
     @Override
     public void close() {
         stopClaiming();
-        Threads.join(thread, plan.gracePeriod().minus(slots.sinceClaimingStopped()));
-        open.forEach(run -> run.stop("the worker is shutting down", Outcome.RELEASED));
-        Threads.join(thread, Run.TIME_TO_HEED_A_STOP.plus(TIME_TO_SETTLE));
-        if (thread.isAlive()) {
+        Threads.join(first, plan.gracePeriod().minus(slots.sinceClaimingStopped()));
+        runs.stopAll();
+        Threads.join(first, Run.TIME_TO_HEED_A_STOP.plus(TIME_TO_SETTLE));
+        if (first.isAlive()) {
             LOG.warn(
-                    "Closing with {} outcomes unwritten. Those messages come back when their leases end.", open.size());
-            thread.interrupt();
-            open.forEach(heartbeats::remove);
+                    "Closing with {} outcomes unwritten. Those messages come back when their leases end.", runs.size());
+            first.interrupt();
         }
+        if (second != null) {
+            second.interrupt();
+        }
+        plan.sources().forEach(source -> watcher.unwatch(source.queue(), wake));
+        runs.close();
         onClosed.accept(this);
     }
 
-    private void dispatch() {
+    private void dispatch(boolean isSecond) {
+        var outage = new Outage("work on " + plan.name());
         List<Run> ended = new ArrayList<>();
         try {
-            while (slots.awaitTask(ended, open::isEmpty)) {
+            for (int free; (free = slots.beginExchange(ended, isSecond, () -> runs.size() == 0)) != Slots.FINISHED; ) {
+                // Only one thread takes suspects, so that no two are claimed at once.
+                boolean noSuspects = isSecond || runs.haveSuspectBesides(ended);
                 try {
-                    exchange(ended);
+                    exchange(ended, free, noSuspects ? Claim.Caution.NO_SUSPECTS : Claim.Caution.WARY, outage.isOn());
                     outage.end();
                 } catch (RuntimeException | OutOfMemoryError fault) {
                     slots.mayHaveWork();
@@ -108,37 +105,46 @@ public final class Dispatcher implements Worker {
             }
         } catch (InterruptedException abandoned) {
             Thread.currentThread().interrupt();
-        } finally {
-            jobs.keySet().forEach(queue -> watcher.unwatch(queue, wake));
-            if (plan.executor() == null) {
-                ((ExecutorService) executor).shutdown();
-            }
         }
     }
 
-    private void exchange(List<Run> ended) {
-        int free = slots.beginClaim(ended);
+    private void exchange(List<Run> ended, int free, Claim.Caution caution, boolean afterFault) {
         boolean wasBusy = !ended.isEmpty();
-        List<Sql> acks = settle(ended, free > 0 && !outage.isOn());
-        Claim claim = free == 0
-                ? null
-                : database.callBriefly(
-                        connection -> Claim.make(connection, acks, shares.turns(free), free, caution(ended)));
-        for (Run run : ended) {
-            heartbeats.remove(run);
-            open.remove(run);
+        int filled = 0;
+        try {
+            // After a fault the acknowledgements go alone, in case it is the claim that fails.
+            List<Sql> acks = settle(ended, free > 0 && !afterFault);
+            Claim claim = free == 0
+                    ? null
+                    : database.callBriefly(connection -> Claim.make(connection, acks, request(free, caution)));
+            runs.forget(ended);
+            ended.clear();
+            if (claim != null) {
+                List<List<Claimed>> groups =
+                        plan.batching() == null || claim.messages().isEmpty()
+                                ? claim.messages().stream().map(List::of).toList()
+                                : List.of(claim.messages());
+                filled = groups.size();
+                runs.start(groups, claim.askedAt());
+                planNextClaim(claim, filled == free, wasBusy || filled > 0);
+            }
+        } finally {
+            slots.endExchange(free, filled);
         }
-        ended.clear();
-        if (claim == null) {
-            return;
-        }
-        startRuns(claim);
-        if (claim.stoppedEarly() || claim.messages().size() == free) {
-            slots.mayHaveWork();
-        } else {
-            jobs.keySet()
-                    .forEach(queue -> watcher.watch(
-                            queue, wake, wasBusy || !claim.messages().isEmpty()));
+    }
+
+    private Claim.Request request(int free, Claim.Caution caution) {
+        WorkerPlan.Batching batching = plan.batching();
+        return batching == null
+                ? new Claim.Request(shares.turns(free), free, caution, Duration.ZERO)
+                : new Claim.Request(shares.turns(batching.size()), batching.size(), caution, batching.maxWait());
+    }
+
+    private void planNextClaim(Claim claim, boolean filledAll, boolean wasBusy) {
+        if (claim.comeAgainIn() != null) {
+            slots.claimAfter(claim.comeAgainIn());
+        } else if (!filledAll) {
+            plan.sources().forEach(source -> watcher.watch(source.queue(), wake, wasBusy));
         }
     }
 
@@ -163,53 +169,5 @@ public final class Dispatcher implements Worker {
             }
         }
         return acks;
-    }
-
-    private Claim.Caution caution(List<Run> ended) {
-        return open.stream().anyMatch(run -> run.isSuspect() && !ended.contains(run))
-                ? Claim.Caution.NO_SUSPECTS
-                : Claim.Caution.WARY;
-    }
-
-    private void startRuns(Claim claim) {
-        RejectedExecutionException rejection = null;
-        for (Claimed message : claim.messages()) {
-            var run = new Run(List.of(message), claim.askedAt(), plan.timeout(), slots::giveUpOn);
-            Job job = requireNonNull(jobs.get(run.queue()));
-            open.add(run);
-            heartbeats.add(run);
-            if (!slots.take()) {
-                run.stop("the worker is shutting down", Outcome.RELEASED);
-            }
-            try {
-                executor.execute(() -> {
-                    try {
-                        run.perform(job);
-                    } finally {
-                        slots.free(run);
-                    }
-                });
-            } catch (RejectedExecutionException e) {
-                run.stop("the executor refused it", Outcome.RELEASED);
-                slots.free(run);
-                rejection = e;
-            }
-        }
-        if (rejection != null) {
-            throw rejection;
-        }
-    }
-
-    private static ExecutorService handlerThreads(String name, int concurrency) {
-        var count = new AtomicInteger();
-        var pool = new ThreadPoolExecutor(
-                concurrency,
-                concurrency,
-                60,
-                SECONDS,
-                new LinkedBlockingQueue<>(),
-                task -> Threads.create("handler-" + name + "-" + count.incrementAndGet(), task));
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
     }
 }

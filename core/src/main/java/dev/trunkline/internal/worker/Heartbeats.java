@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -87,10 +88,15 @@ public final class Heartbeats implements AutoCloseable {
             }
             statuses = Collections.nCopies(messages.size(), "lost");
         }
-        int next = 0;
+        Iterator<String> answers = statuses.iterator();
         for (Run run : due) {
-            List<String> own = statuses.subList(next, next + run.messages().size());
-            next += own.size();
+            Set<String> own = new HashSet<>();
+            for (Claimed message : run.messages()) {
+                String status = answers.next();
+                if (!run.isCommitted(message)) {
+                    own.add(status);
+                }
+            }
             if (own.contains("cancelled")) {
                 run.stop("it was cancelled", Outcome.RELEASED);
             } else if (own.contains("lost")) {

@@ -14,6 +14,15 @@ public sealed interface Outcome {
     Outcome DONE = new Done();
     Outcome RELEASED = new Released(Duration.ZERO);
 
+    Outcome COMMITTED = new Committed();
+    Outcome ABANDONED = new Abandoned();
+
+    /** Acknowledged in the handler's own transaction: there is nothing left to write. */
+    record Committed() implements Outcome {}
+
+    /** The lease is ended, as if the worker had died: for a batch that hung, with no telling which message did it. */
+    record Abandoned() implements Outcome {}
+
     record Done() implements Outcome {}
 
     record Released(Duration delay) implements Outcome {}

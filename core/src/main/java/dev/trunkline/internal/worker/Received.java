@@ -1,5 +1,6 @@
 package dev.trunkline.internal.worker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A claimed message whose body has been read. */
@@ -24,10 +26,12 @@ public final class Received<T> implements Delivery<T> {
     private final Engine engine;
     private final Claimed message;
     private final T body;
+    private final boolean inTransaction;
     private volatile @Nullable String checkpoint;
 
     /** Throws {@link PermanentFailureException} if the body is no {@code type}: it will read no better next time. */
-    Received(Engine engine, Claimed message, Class<T> type) {
+    Received(Engine engine, Claimed message, Class<T> type, boolean inTransaction) {
+        this.inTransaction = inTransaction;
         this.engine = engine;
         this.message = message;
         checkpoint = message.checkpoint();
@@ -73,12 +77,23 @@ public final class Received<T> implements Delivery<T> {
     }
 
     @Override
+    public String idempotencyKey() {
+        // The time tells it from a message with the same id in another database, or in a queue since dropped.
+        String identity = message.id() + " " + message.enqueuedAtMicros() + " " + message.queue();
+        return UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString();
+    }
+
+    @Override
     public <S> Optional<S> lastCheckpoint(Class<S> type) {
         return Optional.ofNullable(checkpoint).map(state -> engine.json().read(state, type));
     }
 
     @Override
     public void checkpoint(Object state) {
+        if (inTransaction) {
+            throw new IllegalStateException(
+                    "a transactional handler cannot save a checkpoint, which would outlive a rollback of its writes. Use a plain handler for long jobs.");
+        }
         String json = engine.json().write("the checkpoint", state, Json.MAX_CHECKPOINT_BYTES);
         if (!save(new Sql(
                 "select trunkline.checkpoint(?, ?, ?, ?::jsonb)", message.queue(), id(), message.token(), json))) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.trunkline.Delivery;
 import dev.trunkline.PermanentFailureException;
+import dev.trunkline.internal.Checks;
 import dev.trunkline.internal.Engine;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,19 +23,24 @@ public final class Receiver<T> {
         this.bodyType = bodyType;
     }
 
-    public List<Delivery<T>> receive(int max, Duration wait) throws InterruptedException {
+    /** Waits for one message, or if {@code fill} for {@code max} of them, and in the end takes what there is. */
+    public List<Delivery<T>> receive(int max, Duration wait, boolean fill) throws InterruptedException {
         long deadline = System.nanoTime() + wait.toNanos();
         for (boolean first = true; ; first = false) {
             engine.requireOpen();
-            Claim claim = engine.database()
-                    .call(connection -> Claim.make(
-                            connection, List.of(), List.of(new Claim.Turn(queue, max)), max, Claim.Caution.NONE));
+            boolean filling = fill && deadline - System.nanoTime() > 0;
+            var request = new Claim.Request(
+                    List.of(new Claim.Turn(queue, max)),
+                    max,
+                    Claim.Caution.NONE,
+                    filling ? Checks.LONGEST : Duration.ZERO);
+            Claim claim = engine.database().call(connection -> Claim.make(connection, List.of(), request));
             List<Delivery<T>> deliveries = readable(claim.messages());
             if (!deliveries.isEmpty()) {
                 return deliveries;
-            }
-            boolean drained = claim.messages().isEmpty() && !claim.stoppedEarly();
-            if (drained && !awaitWork(deadline, first)) {
+            } else if (claim.comeAgainIn() != null) {
+                NANOSECONDS.sleep(Math.min(claim.comeAgainIn().toNanos(), deadline - System.nanoTime()));
+            } else if (claim.messages().isEmpty() && !awaitWork(deadline, first) && !filling) {
                 return deliveries;
             }
         }
@@ -45,7 +51,7 @@ public final class Receiver<T> {
         var unreadable = new Settlement(queue);
         for (Claimed message : messages) {
             try {
-                deliveries.add(new Received<>(engine, message, bodyType));
+                deliveries.add(new Received<>(engine, message, bodyType, false));
             } catch (PermanentFailureException e) {
                 unreadable.add(message, Outcome.of(e));
             }

@@ -35,6 +35,8 @@ public final class Run {
     private long startedAt;
     private @Nullable Outcome stop;
     private long stoppedAt;
+    private @Nullable Runnable onStop;
+    private boolean givenBack;
     private boolean handedOver;
 
     Run(List<Claimed> messages, long claimedAt, Duration timeout, Consumer<Run> onUnheeded) {
@@ -64,7 +66,7 @@ public final class Run {
     }
 
     /** Does the job on this thread, unless the run was stopped before it began. */
-    void perform(Job job) {
+    void perform(Job<?> job) {
         synchronized (this) {
             if (stop != null) {
                 return;
@@ -83,17 +85,58 @@ public final class Run {
         }
     }
 
+    /** Starts the timeout afresh. Returns false if the run was stopped. */
+    synchronized boolean beginCall() {
+        startedAt = System.nanoTime();
+        return stop == null;
+    }
+
+    /** What a stop does besides the interrupt. It must not block. */
+    synchronized void onStop(Runnable action) {
+        onStop = action;
+        if (stop != null) {
+            action.run();
+        }
+    }
+
     /** Returns false if the run was stopped, so that the outcome does not count. */
-    synchronized boolean decide(Claimed message, Outcome outcome) {
+    synchronized boolean decide(List<Claimed> decided, Outcome outcome) {
         if (stop == null) {
-            outcomes.put(message.id(), outcome);
+            decided.forEach(message -> outcomes.put(message.id(), outcome));
         }
         return stop == null;
     }
 
+    synchronized void undecide(List<Claimed> decided) {
+        decided.forEach(message -> outcomes.remove(message.id()));
+    }
+
+    synchronized boolean isCommitted(Claimed message) {
+        return outcomes.get(message.id()) instanceof Outcome.Committed;
+    }
+
+    /** Ends the run from its own thread. Returns false if it was stopped already. */
+    synchronized boolean releaseRest() {
+        if (stop != null) {
+            return false;
+        }
+        stop = Outcome.RELEASED;
+        stoppedAt = System.nanoTime();
+        return true;
+    }
+
+    /** Releases the undecided messages, since the fault is not theirs, and has the worker back off. */
+    synchronized void giveBack() {
+        givenBack |= releaseRest();
+    }
+
+    synchronized boolean wasGivenBack() {
+        return givenBack;
+    }
+
     void fail(Claimed message, Throwable thrown) {
         Outcome outcome = Outcome.of(thrown);
-        if (decide(message, outcome) && outcome instanceof Outcome.Failed) {
+        if (decide(List.of(message), outcome) && outcome instanceof Outcome.Failed) {
             LOG.warn("Attempt {} at {} failed", message.attempt(), message, thrown);
         }
     }
@@ -107,6 +150,9 @@ public final class Run {
         if (thread != null) {
             LOG.warn("Interrupting the handler of {}: {}", messages.get(0), reason);
             thread.interrupt();
+            if (onStop != null) {
+                onStop.run();
+            }
         }
     }
 
@@ -117,16 +163,23 @@ public final class Run {
             if (thread != null && stop == null && now - startedAt > timeout.toNanos()) {
                 var stuck = new TimeoutException("the handler ran past its timeout of " + timeout + ", and was here:");
                 stuck.setStackTrace(thread.getStackTrace());
-                stop("it ran past its timeout of " + timeout, Outcome.of(stuck));
+                if (messages.size() > 1) {
+                    LOG.warn("A batch of queue {} hangs", queue(), stuck);
+                }
+                stop("it ran past its timeout of " + timeout, ifAlone(Outcome.of(stuck)));
             } else if (now - renewedAt > leaseNanos) {
                 String reason = "its lease could not be renewed before it ended";
-                stop(reason, new Outcome.Failed(reason, Duration.ZERO, false));
+                stop(reason, ifAlone(new Outcome.Failed(reason, Duration.ZERO, false)));
             }
             unheeded = stop != null && !handedOver && now - stoppedAt > TIME_TO_HEED_A_STOP.toNanos();
         }
         if (unheeded) {
             onUnheeded.accept(this);
         }
+    }
+
+    private Outcome ifAlone(Outcome failure) {
+        return messages.size() == 1 ? failure : Outcome.ABANDONED;
     }
 
     /** A third of the way through the lease, which leaves time for a second try. */

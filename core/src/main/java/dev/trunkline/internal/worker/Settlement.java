@@ -14,6 +14,7 @@ import java.util.Optional;
 public final class Settlement {
     private final String queue;
     private final List<Claimed> done = new ArrayList<>();
+    private final List<Claimed> abandoned = new ArrayList<>();
     private final List<Claimed> failed = new ArrayList<>();
     private final List<Outcome.Failed> failures = new ArrayList<>();
     private final Map<Duration, List<Claimed>> released = new HashMap<>();
@@ -38,7 +39,9 @@ public final class Settlement {
         } else if (outcome instanceof Outcome.Released release) {
             released.computeIfAbsent(release.delay(), delay -> new ArrayList<>())
                     .add(message);
-        } else {
+        } else if (outcome instanceof Outcome.Abandoned) {
+            abandoned.add(message);
+        } else if (outcome instanceof Outcome.Done) {
             done.add(message);
         }
     }
@@ -65,6 +68,15 @@ public final class Settlement {
                                     .map(failure -> Objects.toString(failure.retryIn(), null))
                                     .toArray(String[]::new),
                             failures.stream().map(Outcome.Failed::permanent).toArray(Boolean[]::new)));
+        }
+        if (!abandoned.isEmpty()) {
+            held += count(
+                    database,
+                    new Sql(
+                            "select count(*) from trunkline.extend_batch(?, ?, ?, '0') where status = 'held'",
+                            queue,
+                            Claimed.ids(abandoned),
+                            Claimed.tokens(abandoned)));
         }
         for (var group : released.entrySet()) {
             held += count(

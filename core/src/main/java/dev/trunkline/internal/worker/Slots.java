@@ -1,87 +1,159 @@
 package dev.trunkline.internal.worker;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
-/** Where a worker's dispatcher meets its handlers: which slots are taken, and which runs have ended. */
+/** Where a worker's dispatcher meets its handlers: which slots are taken, which runs have ended, and when to claim. */
 final class Slots {
+    static final int FINISHED = -1;
+
+    /** With a backlog, a claim waits this long for more slots to come free: a commit costs as much as 30 messages. */
+    private static final long LINGER_NANOS = MICROSECONDS.toNanos(400);
+
     private final int size;
+    private final int perClaim;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition changed = lock.newCondition();
     private final List<Run> ended = new ArrayList<>();
     private int taken;
+    private int exchanges;
     private boolean mayHaveWork = true;
+    private boolean backlog;
+    private long noClaimBefore = System.nanoTime();
     private boolean claiming = true;
-    private long claimingStoppedAt;
+    private volatile long claimingStoppedAt;
 
-    Slots(int size) {
+    Slots(int size, int perClaim) {
         this.size = size;
+        this.perClaim = perClaim;
     }
 
-    /** Waits until there is something to settle or to claim. Returns false once there never will be. */
-    synchronized boolean awaitTask(List<Run> unsettled, BooleanSupplier allSettled) throws InterruptedException {
-        while (unsettled.isEmpty() && ended.isEmpty() && !(claiming && mayHaveWork && taken < size)) {
-            if (!claiming && allSettled.getAsBoolean()) {
-                return false;
+    /**
+     * Waits until there is something to settle or to claim. Moves the runs that have ended to {@code unsettled}, and
+     * returns how many slots it has set aside for a claim, or {@link #FINISHED} if there never will be more to do.
+     */
+    int beginExchange(List<Run> unsettled, boolean onlyWithBacklog, BooleanSupplier allSettled)
+            throws InterruptedException {
+        lock.lockInterruptibly();
+        try {
+            for (long linger = LINGER_NANOS; ; ) {
+                boolean onDuty = !onlyWithBacklog || (backlog && claiming);
+                long untilClaim = onDuty && claiming && mayHaveWork && taken < size
+                        ? noClaimBefore - System.nanoTime()
+                        : Long.MAX_VALUE;
+                if (unsettled.isEmpty() && untilClaim > 0 && (!onDuty || ended.isEmpty())) {
+                    if (!claiming && (onlyWithBacklog || (exchanges == 0 && allSettled.getAsBoolean()))) {
+                        return FINISHED;
+                    }
+                    changed.awaitNanos(untilClaim);
+                } else if (backlog && size - taken < perClaim && linger > 0) {
+                    linger = changed.awaitNanos(linger);
+                } else {
+                    unsettled.addAll(ended);
+                    ended.clear();
+                    exchanges++;
+                    return untilClaim > 0 ? 0 : setAside();
+                }
             }
-            wait();
+        } finally {
+            lock.unlock();
         }
-        return true;
     }
 
-    /** Moves the runs that have ended to {@code unsettled}, and returns how many slots to claim for. */
-    synchronized int beginClaim(List<Run> unsettled) {
-        unsettled.addAll(ended);
-        ended.clear();
-        int free = claiming ? size - taken : 0;
-        if (free > 0) {
-            mayHaveWork = false;
-        }
-        return free;
+    private int setAside() {
+        int slots = Math.min(size - taken, perClaim);
+        taken += slots;
+        mayHaveWork = taken < size && backlog;
+        return slots;
     }
 
-    /** Returns false if the worker began to shut down during the claim. */
-    synchronized boolean take() {
-        taken++;
-        return claiming;
+    /** Gives back the slots that the claim did not fill. If it filled all, there is a backlog. */
+    void endExchange(int setAside, int filled) {
+        change(() -> {
+            exchanges--;
+            taken -= setAside - filled;
+            if (setAside > 0) {
+                backlog = filled == setAside;
+                mayHaveWork |= backlog;
+            }
+        });
     }
 
     void free(Run run) {
         boolean handOver = run.handOver();
-        synchronized (this) {
+        lock.lock();
+        try {
             taken--;
             mayHaveWork = true;
             if (handOver) {
                 ended.add(run);
             }
-            notifyAll();
+            // A dispatcher that lingers has no use for each one between the first and the last.
+            if (ended.size() <= 1 || size - taken >= perClaim) {
+                changed.signalAll();
+            }
+        } finally {
+            lock.unlock();
         }
     }
 
     /** The run's outcome is written without waiting for its handler, which keeps the slot until it returns. */
     void giveUpOn(Run run) {
         if (run.handOver()) {
-            synchronized (this) {
-                ended.add(run);
-                notifyAll();
+            change(() -> ended.add(run));
+        }
+    }
+
+    void mayHaveWork() {
+        change(() -> mayHaveWork = true);
+    }
+
+    /** No claim until then, and one then. */
+    void claimAfter(Duration pause) {
+        change(() -> {
+            mayHaveWork = true;
+            long then = System.nanoTime() + pause.toNanos();
+            if (then - noClaimBefore > 0) {
+                noClaimBefore = then;
             }
+        });
+    }
+
+    void stopClaiming() {
+        change(() -> {
+            if (claiming) {
+                claiming = false;
+                claimingStoppedAt = System.nanoTime();
+            }
+        });
+    }
+
+    boolean isClaiming() {
+        lock.lock();
+        try {
+            return claiming;
+        } finally {
+            lock.unlock();
         }
     }
 
-    synchronized void mayHaveWork() {
-        mayHaveWork = true;
-        notifyAll();
-    }
-
-    synchronized void stopClaiming() {
-        if (claiming) {
-            claiming = false;
-            claimingStoppedAt = System.nanoTime();
-            notifyAll();
-        }
-    }
-
-    synchronized Duration sinceClaimingStopped() {
+    Duration sinceClaimingStopped() {
         return Duration.ofNanos(System.nanoTime() - claimingStoppedAt);
+    }
+
+    private void change(Runnable change) {
+        lock.lock();
+        try {
+            change.run();
+            changed.signalAll();
+        } finally {
+            lock.unlock();
+        }
     }
 }

@@ -7,7 +7,7 @@ create function trunkline._entry_points() returns table (access text, routine re
       ('send', '{send, send_batch}'),
       ('read', '{stats}'),
       ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, maintain,
-                 _poll, _watch, _ack, _fail_batch, _release_batch}'),
+                 once, once_batch, _poll, _watch, _ack, _ack_all, _refuse_commit, _fail_batch, _release_batch}'),
       ('manage', '{create_queue, drop_queue, purge, cancel, redrive, redrive_all}')
     ) e (access, names)
     join pg_catalog.pg_proc p on p.proname = any (e.names) and p.pronamespace = 'trunkline'::regnamespace

@@ -52,11 +52,22 @@ begin
   return trunkline._checked_bytes('the headers object', headers, 65536);
 end $$;
 
--- Plain SQL, so that it is inlined.
+-- Plain SQL, so that it is inlined. A body of up to 200 bytes cannot be too deep, and costs no call.
 create function trunkline._message_bytes(body jsonb, headers jsonb) returns int language sql as $$
-  select trunkline._checked_bytes('the body', body, 16777216)
+  select coalesce(case when pg_column_size(body) < 300 and jsonb_typeof(body) <> 'null'
+                       then nullif(least(octet_length(body::text), 201), 201) end,
+                  trunkline._checked_bytes('the body', body, 16777216))
        + case when headers is null then 0 else trunkline._checked_header_bytes(headers) end
 $$;
+
+create function trunkline._checked_key(what text, key text) returns text language plpgsql as $$
+begin
+  if key is null or octet_length(key) not between 1 and 1000 then
+    perform trunkline._refuse(format('%s is %s', what, coalesce(octet_length(key) || ' bytes long', 'null')),
+      'Give text of 1 to 1000 bytes.');
+  end if;
+  return key;
+end $$;
 
 -- An array that goes with another, element by element.
 create function trunkline._check_pairs(what text, given int, other text, expected int) returns void

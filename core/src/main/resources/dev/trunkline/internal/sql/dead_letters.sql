@@ -12,9 +12,11 @@ create function trunkline._bury(q trunkline._queue, places tid[], reasons text[]
 begin
   insert into trunkline._dead_letter
          (queue_id, id, enqueued_at, died_at, attempt, bytes, priority, body, headers, checkpoint, errors)
-  select m.queue_id, m.id, m.enqueued_at, clock_timestamp(), m.attempt, m.bytes, m.priority, m.body, m.headers,
-         m.checkpoint, trunkline._with_error(m.errors, m.attempt, given.reason)
-    from unnest(places, reasons) given (place, reason) join trunkline._message m on m.ctid = given.place;
+  select m.queue_id, one.id, m.enqueued_at, clock_timestamp(), m.attempt,
+         case when m.bodies is null then m.bytes else trunkline._text_bytes(one.body, one.headers) end, m.priority,
+         one.body, one.headers, m.checkpoint, trunkline._with_error(m.errors, m.attempt, given.reason)
+    from unnest(places, reasons) given (place, reason) join trunkline._message m on m.ctid = given.place,
+         trunkline._members(m) one;
   perform trunkline._remove(q, places);
 end $$;
 

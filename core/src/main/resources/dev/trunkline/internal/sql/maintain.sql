@@ -6,6 +6,8 @@ declare
   upkeep trunkline._upkeep;
   q trunkline._queue;
   started timestamptz := clock_timestamp();
+  unfinished boolean;
+  more boolean := false;
 begin
   loop
     -- A turn far in the future was set before the clock was set back.
@@ -13,13 +15,15 @@ begin
      where u.next_at <= started or u.next_at > clock_timestamp() + interval '5 seconds'
      order by u.next_at limit 1 for update skip locked;
     if not found or clock_timestamp() > deadline then
-      return found;
+      return found or more;
     end if;
     q := trunkline._queue_to_work((select x.name from trunkline._queue x where x.id = upkeep.queue_id));
     select * into upkeep.sweep_before, upkeep.sweep_width
       from trunkline._sweep(q, deadline, upkeep.sweep_before, upkeep.sweep_width);
+    unfinished := trunkline._forget_keys(q);
+    more := more or unfinished;
     update trunkline._upkeep u
-       set next_at = clock_timestamp() + interval '2 seconds',
+       set next_at = clock_timestamp() + case when unfinished then interval '1 us' else '2 seconds' end,
            sweep_before = upkeep.sweep_before, sweep_width = upkeep.sweep_width
      where u.queue_id = q.id;
   end loop;

@@ -1,4 +1,4 @@
--- Queues and their settings.
+-- Finding, creating and removing queues.
 
 create function trunkline._queue_named(queue text) returns trunkline._queue language plpgsql stable as $$
 declare
@@ -30,54 +30,6 @@ create function trunkline._sequence(purpose text, queue_id int) returns regclass
   select ('trunkline._' || purpose || '_' || queue_id::text)::regclass
 $$;
 
-create function trunkline._default_settings() returns jsonb language sql immutable as $$
-  select '{"lease": "30 seconds", "max_attempts": 20, "backoff_min": "1 second", "backoff_max": "1 hour"}'::jsonb
-$$;
-
-create function trunkline._with_settings(q trunkline._queue, settings jsonb) returns trunkline._queue
-language plpgsql as $$
-declare
-  defaults jsonb := trunkline._default_settings();
-  setting text;
-  given text;
-  kind text;
-  valid boolean;
-begin
-  if jsonb_typeof(settings) <> 'object' then
-    perform trunkline._refuse(format('settings are a JSON %s', jsonb_typeof(settings)),
-      'Give an object, such as ''{"lease": "1 minute"}''.');
-  end if;
-  for setting, given in select * from jsonb_each_text(settings) loop
-    if not defaults ? setting then
-      perform trunkline._refuse(format('there is no setting %s', to_json(setting)),
-        (select 'The settings are ' || string_agg(k, ', ' order by k) || '.' from jsonb_object_keys(defaults) k));
-    end if;
-    kind := case when setting in ('max_attempts') then 'count'
-                 when setting in ('backoff_min', 'backoff_max') then 'delay'
-                 else 'period' end;
-    begin
-      valid := case when given is null then setting in ('max_attempts')
-                    when kind = 'count' then given::int > 0
-                    when kind = 'delay' then given::interval between '0' and '100 years'
-                    else given::interval between '1 millisecond' and '100 years' end;
-    exception when data_exception then
-      valid := false;
-    end;
-    if not valid then
-      perform trunkline._refuse(format('setting %s cannot be %s', setting, settings -> setting),
-        case kind when 'count' then 'Give a whole number of 1 or more.'
-                  when 'delay' then 'Give a time from 0 to 100 years, such as "30 seconds".'
-                  else 'Give a time from 1 millisecond to 100 years, such as "30 seconds".' end);
-    end if;
-  end loop;
-  q := jsonb_populate_record(q, settings);
-  if q.backoff_min > q.backoff_max then
-    perform trunkline._refuse(format('backoff_min (%s) is over backoff_max (%s)', q.backoff_min, q.backoff_max),
-      'Set both together.');
-  end if;
-  return q;
-end $$;
-
 -- The queue's stored name if it exists with these settings, else null. Lets a role that may only send open a queue.
 create function trunkline._queue_with(queue text, settings jsonb) returns text language sql as $$
   select q.name from trunkline._queue q
@@ -97,37 +49,38 @@ begin
     return;
   end if;
 
-  q := jsonb_populate_record(q, trunkline._default_settings());
-  insert into trunkline._queue (name, created_at, lease, max_attempts, backoff_min, backoff_max)
-  values (queue, clock_timestamp(), q.lease, q.max_attempts, q.backoff_min, q.backoff_max)
-  on conflict do nothing
-  returning * into q;
-  if found then
-    execute format('create sequence trunkline._ids_%s', q.id);
-    execute format('create sequence trunkline._wakes_%s', q.id);
-    insert into trunkline._upkeep (queue_id) values (q.id);
-  else
-    select * into strict q from trunkline._queue x where lower(x.name) = lower(queue) for no key update;
-  end if;
-
-  q := trunkline._with_settings(q, settings);
-  update trunkline._queue x
-     set lease = q.lease, max_attempts = q.max_attempts, backoff_min = q.backoff_min, backoff_max = q.backoff_max
-   where x.id = q.id;
+  loop
+    select * into q from trunkline._queue x where lower(x.name) = lower(queue) for no key update;
+    if found then
+      perform trunkline._store_settings(trunkline._with_settings(q, settings));
+      return;
+    end if;
+    q := trunkline._with_settings(q, settings);
+    q.id := nextval(pg_get_serial_sequence('trunkline._queue', 'id'));
+    q.name := queue;
+    q.created_at := clock_timestamp();
+    insert into trunkline._queue overriding system value values (q.*) on conflict do nothing;
+    exit when found;
+  end loop;
+  execute format('create sequence trunkline._ids_%s increment %s', q.id, case when q.packed then 1024 else 1 end);
+  execute format('create sequence trunkline._wakes_%s', q.id);
+  insert into trunkline._upkeep (queue_id) values (q.id);
 end $$;
 
 create function trunkline.purge(queue text) returns bigint language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
-  newest bigint := (select x.id from trunkline._message x where x.queue_id = q.id order by x.id desc limit 1);
+  newest bigint := (select x.id + x.members - 1 from trunkline._message x
+                     where x.queue_id = q.id order by x.id desc limit 1);
   after bigint := 0;
   places tid[];
   messages bigint;
   purged bigint := 0;
 begin
   loop
-    select array_agg(m.ctid), max(m.id), count(*) filter (where not m.cancelled) into places, after, messages
-      from (select x.ctid, x.id, x.cancelled from trunkline._message x
+    select array_agg(m.ctid), max(m.id), coalesce(sum(m.members) filter (where not m.cancelled), 0)
+      into places, after, messages
+      from (select x.ctid, x.id, x.members, x.cancelled from trunkline._message x
              where x.queue_id = q.id and x.id > after and x.id <= newest order by x.id limit 10000 for update) m;
     exit when places is null;
     delete from trunkline._message m where m.ctid = any (places);
@@ -148,6 +101,7 @@ begin
   execute format('drop sequence trunkline._ids_%s', q.id);
   perform trunkline.purge(queue);
   delete from trunkline._dead_letter d where d.queue_id = q.id;
+  delete from trunkline._once o where o.queue_id = q.id;
   delete from trunkline._queue x where x.id = q.id;
   delete from trunkline._floor f where f.queue_id = q.id;
   execute format('drop sequence trunkline._wakes_%s', q.id);

@@ -5,7 +5,8 @@
 create type trunkline._claimed as (
   id bigint, token bigint, attempt int, body jsonb, headers jsonb, checkpoint jsonb,
   enqueued_at timestamptz, due_at timestamptz, claimed_at timestamptz, leased_until timestamptz,
-  suspect boolean  -- its lease ran out and this attempt is its last: it may be what kills its workers
+  suspect boolean,  -- its lease ran out and this attempt is its last: it may be what kills its workers
+  members int, bodies jsonb[], member_headers jsonb[]
 );
 
 create function trunkline._lapse_error(holder text) returns text language sql immutable as $$
@@ -32,14 +33,28 @@ begin
   return array(select p from unnest(picked) p join trunkline._message m on m.ctid = p);
 end $$;
 
--- The first of the picked rows that fit into the count and the bytes.
+-- The first of the picked rows that fit into the count and the bytes. A pack that crosses the count is cut there,
+-- or unpacked for a taker so small that it would be cut again and again.
 create function trunkline._fit(picked tid[], max_messages int, max_bytes bigint, at_least_one boolean,
-                               out fitting tid[], out bytes bigint) language sql as $$
-  select coalesce(array_agg(x.p), '{}'), coalesce(max(x.bytes), 0)
-    from (select u.p, u.n, sum(m.bytes) over (order by u.n) as bytes
-            from unnest(picked) with ordinality u (p, n) join trunkline._message m on m.ctid = u.p) x
-   where x.n <= max_messages and (x.bytes <= max_bytes or x.n = 1 and at_least_one)
-$$;
+                               small_taker boolean, out fitting tid[], out messages int, out bytes bigint)
+language plpgsql as $$
+declare
+  last int;
+  kept int;
+begin
+  select coalesce(array_agg(x.p), '{}'), coalesce(max(x.through), 0), coalesce(max(x.bytes), 0), count(*),
+         max_messages - max(x.through - x.members)
+    into fitting, messages, bytes, last, kept
+    from (select u.p, u.n, m.members, sum(m.members) over so_far as through, sum(m.bytes) over so_far as bytes
+            from unnest(picked) with ordinality u (p, n) join trunkline._message m on m.ctid = u.p
+          window so_far as (order by u.n)) x
+   where x.through - x.members < max_messages and (x.bytes <= max_bytes or x.n = 1 and at_least_one);
+  if messages > greatest(max_messages, 0) then
+    fitting := fitting[:last - 1] || case when small_taker then (trunkline._unpack(fitting[last]))[:kept]
+                                          else array[trunkline._split(fitting[last], kept)] end;
+    messages := max_messages;
+  end if;
+end $$;
 
 -- A message that kills its worker takes its neighbours with it. So a wary claim takes fewer messages the more
 -- attempts a lapsed one has had, and a suspect alone; a worker that is running a suspect asks for no other.
@@ -57,20 +72,20 @@ declare
   set_aside int := 0;
   stopped_early boolean := false;
   picked tid[];
-  asked int;
+  asked int := case when q.packed then (wanted - 1) / 1024 + 1 else wanted end;  -- rows, which may be packs
   seen int;
-  screened int;
+  offered int;
+  fitted int;
   bytes bigint;
   lapsed_attempt int;
   stamp timestamptz;
   token bigint;
 begin
   loop
-    asked := allowed - taken;
-    select array_agg(x.ctid), count(*), sum(x.bytes), max(x.attempt) filter (where x.lane = 0)
-      into picked, seen, bytes, lapsed_attempt
+    select array_agg(x.ctid), count(*), sum(x.members), sum(x.bytes), max(x.attempt) filter (where x.lane = 0)
+      into picked, seen, offered, bytes, lapsed_attempt
       from (select head.* from trunkline._lanes(f) l, lateral (
-              select m.ctid, m.bytes, m.attempt, m.lane from trunkline._message m
+              select m.ctid, m.members, m.bytes, m.attempt, m.lane from trunkline._message m
                where m.queue_id = q.id and m.lane = l.lane
                  and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
                  and (m.lane > 0 or m.attempt is distinct from skipped_attempt)
@@ -80,17 +95,19 @@ begin
 
     if lapsed_attempt is not null then
       picked := trunkline._retire(q, picked);
+      set_aside := set_aside + seen - cardinality(picked);
+      offered := (select coalesce(sum(m.members), 0) from trunkline._message m where m.ctid = any (picked));
       if wary then
         allowed := case when lapsed_attempt >= q.max_attempts - 1 then 1
                         else least(allowed, greatest(1, wanted >> least(lapsed_attempt, 30))) end;
         stopped_early := allowed < wanted;
       end if;
     end if;
-    screened := cardinality(picked);
-    set_aside := set_aside + seen - screened;
-    if bytes > bytes_left or screened > allowed - taken then
-      select * into picked, bytes from trunkline._fit(picked, allowed - taken, bytes_left, taken = 0);
-      stopped_early := stopped_early or cardinality(picked) < screened;
+    if bytes > bytes_left or offered > allowed - taken then
+      select * into picked, fitted, bytes
+        from trunkline._fit(picked, allowed - taken, bytes_left, taken = 0, allowed < 16);
+      stopped_early := stopped_early or fitted < least(offered, allowed - taken);
+      offered := fitted;
     end if;
 
     stamp := trunkline._stamp(q.id);
@@ -106,11 +123,14 @@ begin
         from unnest(picked) p
        where m.ctid = p
       returning m.id, m.token, m.attempt, m.body, m.headers, m.checkpoint, m.enqueued_at, m.due_at, m.claimed_at,
-                m.visible_at, coalesce(lapsed_attempt is not null and m.attempt >= q.max_attempts, false);
-    taken := taken + cardinality(picked);
+                m.visible_at, coalesce(lapsed_attempt is not null and m.attempt >= q.max_attempts, false),
+                m.members, m.bodies, m.member_headers;
+    taken := taken + offered;
     bytes_left := bytes_left - bytes;
     stopped_early := stopped_early or set_aside >= 1000;
     exit when taken >= allowed or seen < asked or stopped_early;
+    -- As many rows as should do, going by the last ones: each row that is locked is kept from other claims.
+    asked := least(ceil((allowed - taken) / greatest(offered::float8 / seen, 1)), asked * 8::bigint);
   end loop;
 
   if trunkline._floor_is_stale(f, started, busy => stamp is not null) then
@@ -140,54 +160,18 @@ declare
 begin
   max_messages := trunkline._checked_count(max_messages);
   lease := coalesce(trunkline._checked_duration('lease', lease), q.lease);
-  return query
-    select c.id, c.token, c.attempt, c.body, c.headers, null::text, c.checkpoint, c.enqueued_at,
-           c.claimed_at - c.due_at, c.leased_until
-      from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
-     where c.id is not null;
-end $$;
-
--- The library's claim: from each queue in turn, at most its share, until it has max_messages in all.
--- A queue may be named twice, to take up what the others left. Times are in microseconds.
-create function trunkline._poll(queues text[], shares int[], max_messages int, worker text,
-                                wary boolean, skip_suspects boolean)
-returns table (turn int, id bigint, token bigint, attempt int, body text, headers text, checkpoint text,
-               enqueued_at bigint, waited bigint, lease bigint, suspect boolean)
-language plpgsql as $$
-declare
-  q trunkline._queue;
-  remaining int := trunkline._checked_count(max_messages);
-  asked int;
-  taken int;
-  drained text[] := '{}';
-begin
-  for i in 1..cardinality(queues) loop
-    asked := least(shares[i], remaining);
-    continue when asked <= 0 or queues[i] = any (drained);
-    -- A worker goes on with its other queues if one is dropped.
-    continue when wary and cardinality(queues) > 1
-              and not exists (select from trunkline._queue x where lower(x.name) = lower(queues[i]));
-    q := trunkline._queue_to_work(queues[i]);
-    taken := 0;
-    turn := i - 1;
-    for id, token, attempt, body, headers, checkpoint, enqueued_at, waited, lease, suspect in
-      select c.id, c.token, c.attempt, c.body::text, c.headers::text, c.checkpoint::text,
-             (date_part('epoch', c.enqueued_at) * 1e6)::bigint,
-             (date_part('epoch', c.claimed_at - c.due_at) * 1e6)::bigint,
-             (date_part('epoch', c.leased_until - c.claimed_at) * 1e6)::bigint, c.suspect
-        from trunkline._claim(q, asked, q.lease, worker, wary, skip_suspects) c
-    loop
-      return next;
-      -- The claim stopped early, and the next queue must not overtake what is left of this one.
-      if id is null then
-        return;
-      end if;
-      taken := taken + 1;
-      skip_suspects := skip_suspects or suspect;
-    end loop;
-    remaining := remaining - taken;
-    if taken < asked then
-      drained := drained || queues[i];
-    end if;
-  end loop;
+  if q.packed then
+    return query
+      select generate_series(c.id, c.id + c.members - 1), c.token, c.attempt, unnest(coalesce(c.bodies, array[c.body])),
+             unnest(coalesce(c.member_headers, array[c.headers])), null::text, c.checkpoint, c.enqueued_at,
+             c.claimed_at - c.due_at, c.leased_until
+        from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
+       where c.id is not null;
+  else
+    return query
+      select c.id, c.token, c.attempt, c.body, c.headers, null::text, c.checkpoint, c.enqueued_at,
+             c.claimed_at - c.due_at, c.leased_until
+        from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
+       where c.id is not null;
+  end if;
 end $$;

@@ -18,19 +18,17 @@ create function trunkline.send(
 returns bigint language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_named(queue);
-  bytes int := trunkline._message_bytes(body, headers);
-  lane smallint := trunkline._checked_priority(priority);
   stamp timestamptz := trunkline._stamp(q.id);
-  due timestamptz := stamp;
-  id bigint;
+  due timestamptz := case when delay is null and run_at is null then stamp
+                          else trunkline._due_at(stamp, delay, run_at) end;
+  lane smallint := case when priority = 3 then 3 else trunkline._checked_priority(priority) end;
+  id bigint := nextval(trunkline._sequence('ids', q.id));
 begin
-  if delay is not null or run_at is not null then
-    due := trunkline._due_at(stamp, delay, run_at);
-  end if;
-  id := nextval(trunkline._sequence('ids', q.id));
   insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, bytes, body, headers)
-  values (q.id, id, lane, lane, due, due, stamp, bytes, body, headers);
-  perform trunkline._wake(q);
+  values (q.id, id, lane, lane, due, due, stamp, trunkline._message_bytes(body, headers), body, headers);
+  if trunkline._has_idle_worker(q.id) then
+    perform trunkline._wake(q);
+  end if;
   return id;
 end $$;
 
@@ -50,12 +48,16 @@ begin
   elsif headers is not null then
     perform trunkline._check_pairs('headers', cardinality(headers), 'bodies', cardinality(bodies));
   end if;
-  return query
-    insert into trunkline._message as m
-           (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, bytes, body, headers)
-    select q.id, nextval(ids), lane, lane, due, due, stamp, trunkline._message_bytes(x.body, x.headers),
-           x.body, x.headers
-      from (select unnest(bodies) as body, unnest(headers) as headers) x
-    returning m.id, false;
+  if q.packed then
+    return query select trunkline._send_packed(q, bodies, headers, lane, stamp, due), false;
+  else
+    return query
+      insert into trunkline._message as m
+             (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, bytes, body, headers)
+      select q.id, nextval(ids), lane, lane, due, due, stamp, trunkline._message_bytes(x.body, x.headers),
+             x.body, x.headers
+        from (select unnest(bodies) as body, unnest(headers) as headers) x
+      returning m.id, false;
+  end if;
   perform trunkline._wake(q);
 end $$;

@@ -2,43 +2,52 @@
 -- Each first locks its rows, in order of id so that nothing deadlocks, and then changes them by ctid. A join by id,
 -- or id = ANY, can be planned as a scan of the whole queue while the table is empty; a LATERAL look-up cannot.
 
--- Deletes rows that the caller has locked, and returns their ids.
-create function trunkline._remove(q trunkline._queue, places tid[]) returns bigint[] language plpgsql as $$
-declare
-  removed bigint[];
+-- Deletes rows that the caller has locked.
+create function trunkline._remove(q trunkline._queue, places tid[]) returns void language plpgsql as $$
 begin
-  with gone as (delete from trunkline._message m where m.ctid = any (places) returning m.id)
-  select array_agg(gone.id) into removed from gone;
-  return removed;
+  delete from trunkline._message m where m.ctid = any (places);
 end $$;
 
--- Locks the rows that these tokens still hold, and returns where each is stored and where it stands in ids.
--- The holder of a cancelled message is refused, and since it has now let go, the message is removed.
-create function trunkline._lock_held(q trunkline._queue, ids bigint[], tokens bigint[],
-                                     out places tid[], out indexes int[]) language plpgsql as $$
+-- Locks the rows that these tokens still hold. Returns where each is stored and where it stands in ids, and the ids
+-- of all their messages. The holder of a cancelled message is refused, and since it has now let go, that is removed.
+create function trunkline._lock_held(q trunkline._queue, ids bigint[], tokens bigint[], keep_packs boolean,
+                                     out places tid[], out indexes int[], out held_ids bigint[])
+language plpgsql as $$
 declare
   cancelled tid[];
 begin
   if cardinality(ids) is distinct from cardinality(tokens) then
     perform trunkline._check_pairs('tokens', cardinality(tokens), 'ids', cardinality(ids));
   end if;
-  select array_agg(m.ctid) filter (where not m.cancelled), array_agg(given.n) filter (where not m.cancelled),
-         array_agg(m.ctid) filter (where m.cancelled)
-    into places, indexes, cancelled
-    from (select distinct on (id, token) * from unnest(ids, tokens) with ordinality u (id, token, n)
-           order by id, token) given,
-         lateral (select x.ctid, x.cancelled from trunkline._message x
-                   where x.queue_id = q.id and x.id = given.id and x.token = given.token for update) m;
+  if q.packed then
+    select array_agg(m.place) filter (where not m.cancelled), array_agg(m.n) filter (where not m.cancelled),
+           array_agg(m.place) filter (where m.cancelled)
+      into places, indexes, cancelled
+      from trunkline._lock_packs(q, ids, tokens, keep_packs, skip_locked => false) m;
+    held_ids := nullif(array(
+      select generate_series(m.id, m.id + m.members - 1) from trunkline._message m where m.ctid = any (places)), '{}');
+  else
+    select array_agg(m.ctid) filter (where not m.cancelled), array_agg(given.n) filter (where not m.cancelled),
+           array_agg(given.id) filter (where not m.cancelled), array_agg(m.ctid) filter (where m.cancelled)
+      into places, indexes, held_ids, cancelled
+      from (select distinct on (id, token) * from unnest(ids, tokens) with ordinality u (id, token, n)
+             order by id, token) given,
+           lateral (select x.ctid, x.cancelled from trunkline._message x
+                     where x.queue_id = q.id and x.id = given.id and x.token = given.token for update) m;
+  end if;
   if cancelled is not null then
     perform trunkline._remove(q, cancelled);
   end if;
 end $$;
 
+-- Returns the ids that were held, or null if none was.
 create function trunkline._ack(queue text, ids bigint[], tokens bigint[]) returns bigint[] language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
+  held record := trunkline._lock_held(q, ids, tokens, keep_packs => true);
 begin
-  return trunkline._remove(q, (trunkline._lock_held(q, ids, tokens)).places);
+  perform trunkline._remove(q, held.places);
+  return held.held_ids;
 end $$;
 
 create function trunkline.ack_batch(queue text, ids bigint[], tokens bigint[]) returns setof bigint
@@ -70,7 +79,7 @@ declare
   reasons text[];
 begin
   perform trunkline._checked_duration('retry_in', r) from unnest(retry_ins) r;
-  held := trunkline._lock_held(q, ids, tokens);
+  held := trunkline._lock_held(q, ids, tokens, keep_packs => false);
   if held.places is null then
     return 0;
   end if;
@@ -104,18 +113,18 @@ language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
   checked_delay interval := trunkline._checked_duration('delay', delay);
-  held tid[] := (trunkline._lock_held(q, ids, tokens)).places;
+  held record := trunkline._lock_held(q, ids, tokens, keep_packs => true);
   due timestamptz;
 begin
-  if held is null then
+  if held.places is null then
     return 0;
   end if;
   due := trunkline._after(trunkline._stamp(q.id), checked_delay);
   update trunkline._message m
      set lane = m.priority, visible_at = due, due_at = due, token = null, holder = null, attempt = m.attempt - 1
-   where m.ctid = any (held);
+   where m.ctid = any (held.places);
   perform trunkline._wake(q);
-  return cardinality(held);
+  return cardinality(held.held_ids);
 end $$;
 
 create function trunkline.release(queue text, id bigint, token bigint, delay interval default null) returns boolean
@@ -125,21 +134,19 @@ begin
 end $$;
 
 create function trunkline.cancel(queue text, id bigint) returns boolean language plpgsql as $$
-#variable_conflict use_variable
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
-  place tid;
-  leased boolean;
+  locked trunkline._locked := trunkline._lock_one(q, id, token => null);
 begin
-  select m.ctid, m.lane = 0 and m.visible_at > clock_timestamp() into place, leased
-    from trunkline._message m where m.queue_id = q.id and m.id = id and not m.cancelled for update;
-  if not found then
+  if locked.place is null or locked.cancelled then
     return false;
-  elsif not leased then
-    perform trunkline._remove(q, array[place]);
+  end if;
+  update trunkline._message m set cancelled = true
+   where m.ctid = locked.place and m.lane = 0 and m.visible_at > clock_timestamp();
+  if not found then
+    perform trunkline._remove(q, array[locked.place]);
     return true;
   end if;
-  update trunkline._message m set cancelled = true where m.ctid = place;
   if trunkline._may_notify() then
     perform pg_notify('trunkline_cancel', q.name);
   end if;

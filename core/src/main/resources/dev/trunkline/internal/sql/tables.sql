@@ -21,7 +21,9 @@ create table trunkline._queue (
   lease interval not null,
   max_attempts int,  -- null: no limit
   backoff_min interval not null,
-  backoff_max interval not null
+  backoff_max interval not null,
+  packed boolean not null,
+  once_for interval not null
 );
 create unique index _queue_name on trunkline._queue (lower(name));
 
@@ -37,6 +39,7 @@ create table trunkline._message (
   queue_id int not null,
   attempt int not null default 0,
   bytes int not null,  -- of body, headers and checkpoint as text: what a claim has to carry
+  members int not null default 1,
   lane smallint not null,
   priority smallint not null,
   cancelled boolean not null default false,  -- stays until its holder has let go, so that the holder can be told
@@ -45,6 +48,8 @@ create table trunkline._message (
   headers jsonb,
   checkpoint jsonb,
   errors jsonb,
+  bodies jsonb[],  -- a pack has these two in place of body and headers: see packs.sql
+  member_headers jsonb[],
   primary key (queue_id, id)
 ) with (
   -- By count and not by share, or a large backlog would put vacuum off. Truncating would lock out the workers.
@@ -55,6 +60,14 @@ create table trunkline._message (
 );
 -- Partial also so that a look-up by id cannot use it: planned on an empty table, it otherwise does.
 create index _message_claim on trunkline._message (queue_id, lane, visible_at, id) where visible_at is not null;
+
+-- The default method takes longer to compress a pack than all other work on it together.
+do $$
+begin
+  alter table trunkline._message alter bodies set compression lz4, alter member_headers set compression lz4;
+exception when feature_not_supported then
+  alter table trunkline._message alter bodies set storage external, alter member_headers set storage external;
+end $$;
 
 create sequence trunkline._tokens;
 
@@ -91,6 +104,15 @@ create table trunkline._dead_letter (
   errors jsonb not null,
   primary key (queue_id, id)
 );
+
+-- The keys that once() has seen.
+create table trunkline._once (
+  expires_at timestamptz not null,
+  queue_id int not null,
+  key text collate "C" not null,
+  primary key (queue_id, key)
+) with (autovacuum_vacuum_scale_factor = 0.02);
+create index _once_expiry on trunkline._once (queue_id, expires_at);
 
 create function trunkline.schema_version(out version int, out oldest_library int) language sql stable as $$
   select version, oldest_library from trunkline._version

@@ -1,7 +1,7 @@
 -- Looking at queues.
 
 create view trunkline.queues as
-select q.name as queue, q.created_at, q.lease, q.max_attempts, q.backoff_min, q.backoff_max
+select q.name as queue, q.created_at, q.lease, q.max_attempts, q.backoff_min, q.backoff_max, q.packed, q.once_for
   from trunkline._queue q;
 
 create view trunkline.messages as
@@ -10,8 +10,15 @@ select q.name as queue, m.id,
             when m.lane = 0 then 'leased' else 'delayed' end as state,
        m.attempt, m.body, m.headers, m.priority::int, m.enqueued_at, m.visible_at, m.claimed_at, m.holder,
        m.checkpoint, m.errors -> -1 ->> 'error' as error, coalesce(m.errors, '[]') as errors
-  from trunkline._message m join trunkline._queue q on q.id = m.queue_id
- where not m.cancelled;
+  from trunkline._queue q, lateral (
+         -- Two branches, so that a look-up by id uses the index for all but the packs.
+         select x.id, x.body, x.headers, x.lane, x.priority, x.attempt, x.enqueued_at, x.visible_at, x.claimed_at,
+                x.holder, x.checkpoint, x.errors
+           from trunkline._message x where x.queue_id = q.id and x.bodies is null and not x.cancelled
+         union all
+         select generate_series(x.id, x.id + x.members - 1), unnest(x.bodies), unnest(x.member_headers), x.lane,
+                x.priority, x.attempt, x.enqueued_at, x.visible_at, x.claimed_at, x.holder, x.checkpoint, x.errors
+           from trunkline._message x where x.queue_id = q.id and x.bodies is not null and q.packed) m;
 
 create view trunkline.dead_letters as
 select q.name as queue, d.id, 'dead'::text as state, d.attempt, d.body, d.headers, d.priority::int, d.enqueued_at,
@@ -28,9 +35,9 @@ language sql stable as $$
           union all
           select x.id, x.name, clock_timestamp() from trunkline._queue_named($1) x where $1 is not null) q,
          lateral (
-           select count(*) filter (where m.visible_at <= q.moment) as ready,
-                  count(*) filter (where m.visible_at > q.moment and m.lane > 0) as delayed,
-                  count(*) filter (where m.visible_at > q.moment and m.lane = 0) as leased,
+           select coalesce(sum(m.members) filter (where m.visible_at <= q.moment), 0) as ready,
+                  coalesce(sum(m.members) filter (where m.visible_at > q.moment and m.lane > 0), 0) as delayed,
+                  coalesce(sum(m.members) filter (where m.visible_at > q.moment and m.lane = 0), 0) as leased,
                   count(*) filter (where m.visible_at is null) as waiting,
                   q.moment - min(m.visible_at) filter (where m.visible_at <= q.moment) as oldest_ready_age
              from trunkline._message m where m.queue_id = q.id and not m.cancelled) live

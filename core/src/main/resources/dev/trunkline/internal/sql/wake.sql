@@ -8,9 +8,13 @@ create function trunkline._may_notify() returns boolean language sql stable as $
   select coalesce(nullif(current_setting('trunkline.notify', true), '')::boolean, true)
 $$;
 
+create function trunkline._has_idle_worker(queue_id int) returns boolean language sql as $$
+  select pg_sequence_last_value(trunkline._sequence('wakes', queue_id)) < 5
+$$;
+
 create function trunkline._wake(q trunkline._queue) returns void language plpgsql as $$
 begin
-  if pg_sequence_last_value(trunkline._sequence('wakes', q.id)) < 5 then
+  if trunkline._has_idle_worker(q.id) then
     if trunkline._may_notify() and current_setting('trunkline.woken', true) is distinct from q.id::text then
       perform nextval(trunkline._sequence('wakes', q.id)), set_config('trunkline.woken', q.id::text, true),
               pg_notify('trunkline', q.name);

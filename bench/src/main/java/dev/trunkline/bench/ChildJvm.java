@@ -1,0 +1,61 @@
+package dev.trunkline.bench;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Runs a class's main method in a JVM with a heap of its own. The program answers with JSON on standard output. */
+final class ChildJvm {
+    private static final int OUT_OF_MEMORY_EXIT = 3;
+    private static final String URL_VARIABLE = "TRUNKLINE_URL";
+
+    private ChildJvm() {}
+
+    /** Returns nothing if the JVM ran out of memory. */
+    static <R> Optional<R> run(Class<?> main, int heapMb, String url, Class<R> answer, Object... arguments)
+            throws IOException, InterruptedException {
+        List<String> words = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + heapMb + "m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:+DisplayVMOutputToStderr",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+        Stream.of(arguments).forEach(argument -> words.add(argument.toString()));
+        var command = new ProcessBuilder(words);
+        // Not an argument, since it holds the password.
+        command.environment().put(URL_VARIABLE, url);
+        Process child = command.redirectError(Redirect.INHERIT).start();
+        try {
+            if (!child.waitFor(2 * Bench.PATIENCE.toSeconds(), SECONDS)) {
+                throw new IOException(main.getSimpleName() + " did not finish");
+            }
+            if (child.exitValue() == OUT_OF_MEMORY_EXIT) {
+                return Optional.empty();
+            }
+            Tally.requireCount("the exit status of " + main.getSimpleName(), 0, child.exitValue());
+            return Optional.of(JsonMapper.shared().readValue(child.getInputStream(), answer));
+        } finally {
+            child.destroyForcibly();
+        }
+    }
+
+    /** For the program: the database. */
+    static String url() {
+        return requireNonNull(System.getenv(URL_VARIABLE));
+    }
+
+    /** For the program. */
+    static void answer(Object answer) {
+        System.out.println(JsonMapper.shared().writeValueAsString(answer));
+    }
+}

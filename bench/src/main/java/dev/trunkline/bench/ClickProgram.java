@@ -1,0 +1,140 @@
+package dev.trunkline.bench;
+
+import static java.time.Duration.ofMillis;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.trunkline.MessageQueue;
+import dev.trunkline.QueueSettings;
+import dev.trunkline.QueueStats;
+import dev.trunkline.Trunkline;
+import dev.trunkline.Worker;
+import dev.trunkline.bench.ClickStream.Click;
+import java.sql.PreparedStatement;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/** A link shortener's producer and worker in one small JVM. Arguments: clicks a second, and milliseconds for each phase. */
+final class ClickProgram {
+    static final int HEAP_MB = 256;
+    private static final String FOLD = """
+            update counts set clicks = clicks + added
+              from unnest(?, ?) folded (link, added) where counts.link = folded.link""";
+
+    /** Times are in milliseconds. */
+    record Result(
+            double sentPerSecond,
+            double countedPerSecond,
+            double worstLag,
+            long worstBacklog,
+            long lastBacklog,
+            double callP99,
+            double durableMedian,
+            double durableP99,
+            long backlogAfterPause,
+            double drainMillis) {}
+
+    private final MessageQueue<Click> clicks;
+    private final LongAdder counted = new LongAdder();
+    private final AtomicLong worstLagNanos = new AtomicLong();
+
+    private ClickProgram(MessageQueue<Click> clicks) {
+        this.clicks = clicks;
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        try (HikariDataSource pool = Database.fullPool(ChildJvm.url(), 8);
+                Trunkline trunkline = Trunkline.open(pool)) {
+            var program = new ClickProgram(trunkline.queue("clicks", Click.class, QueueSettings::packed));
+            int rate = Integer.parseInt(arguments[0]);
+            var stream = new ClickStream(program.clicks, rate);
+            Result result = program.run(stream, rate, ofMillis(Long.parseLong(arguments[1])));
+            trunkline.flush();
+            Tally.await("the last clicks to be counted", () -> program.backlog() == 0);
+            stream.requireCounted(pool);
+            ChildJvm.answer(result);
+        }
+    }
+
+    private Result run(ClickStream stream, int rate, Duration phase) throws Exception {
+        Worker worker = startWorker();
+        stream.sendUntil(after(phase.dividedBy(6)));
+
+        worstLagNanos.set(0);
+        long countedBefore = counted.sum();
+        long started = System.nanoTime();
+        var steady = CompletableFuture.supplyAsync(() -> stream.sendUntil(after(phase)));
+        long worstBacklog = 0;
+        long lastBacklog = 0;
+        while (!steady.isDone()) {
+            lastBacklog = backlog();
+            worstBacklog = Math.max(worstBacklog, lastBacklog);
+            Thread.sleep(phase.toMillis() / 240);
+        }
+        double countedPerSecond = (counted.sum() - countedBefore) * 1e9 / (System.nanoTime() - started);
+        double worstLag = worstLagNanos.get() / 1e6;
+
+        var caughtUp = new AtomicBoolean();
+        var onwards = CompletableFuture.runAsync(() -> stream.sendUntil(caughtUp::get));
+        worker.close();
+        Thread.sleep(phase.toMillis());
+        long backlogAfterPause = backlog();
+        long returned = System.nanoTime();
+        startWorker();
+        Tally.await("the backlog to drain", () -> {
+            Thread.sleep(phase.toMillis() / 60);
+            return backlog() < rate / 2;
+        });
+        double drainMillis = (System.nanoTime() - returned) / 1e6;
+        caughtUp.set(true);
+        onwards.join();
+
+        ClickStream.Times times = steady.join();
+        return new Result(
+                times.rate(),
+                countedPerSecond,
+                worstLag,
+                worstBacklog,
+                lastBacklog,
+                times.call().getValueAtPercentile(99) / 1e6,
+                times.durable().getValueAtPercentile(50) / 1e6,
+                times.durable().getValueAtPercentile(99) / 1e6,
+                backlogAfterPause,
+                drainMillis);
+    }
+
+    private Worker startWorker() {
+        return clicks.worker().batches(10_000, ofMillis(200)).startInTransaction((tx, batch) -> {
+            long began = System.nanoTime();
+            var added = new int[ClickStream.LINKS];
+            batch.deliveries().forEach(click -> added[click.body().link()]++);
+            int[] links = IntStream.range(0, added.length)
+                    .filter(link -> added[link] > 0)
+                    .toArray();
+            try (PreparedStatement fold = Database.prepare(
+                    tx,
+                    FOLD,
+                    links,
+                    IntStream.of(links).map(link -> added[link]).toArray())) {
+                fold.execute();
+            }
+            counted.add(batch.deliveries().size());
+            worstLagNanos.accumulateAndGet(
+                    batch.deliveries().get(0).waited().toNanos() + System.nanoTime() - began, Math::max);
+        });
+    }
+
+    private long backlog() {
+        QueueStats stats = clicks.stats();
+        return stats.ready() + stats.leased() + stats.delayed();
+    }
+
+    private static BooleanSupplier after(Duration time) {
+        long end = System.nanoTime() + time.toNanos();
+        return () -> System.nanoTime() - end > 0;
+    }
+}

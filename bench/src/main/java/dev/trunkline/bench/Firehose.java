@@ -1,0 +1,77 @@
+package dev.trunkline.bench;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.trunkline.bench.Figure.Target;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Clicks through sendAsync, folded into a table exactly once; then the worker stops for a while, and returns. */
+final class Firehose implements Scenario {
+    @Override
+    public String name() {
+        return "firehose";
+    }
+
+    @Override
+    public List<Figure> run(Bench bench) throws Exception {
+        // A little over the target, since the last batch's clicks are still on their way when the clock stops.
+        int rate = bench.size(105_000, 5_000);
+        Duration phase = bench.size(ofSeconds(60), ofMillis(600));
+        Optional<ClickProgram.Result> answer;
+        try (Database database = bench.newDatabase(1)) {
+            database.execute(
+                    "create table counts (link int primary key, clicks bigint not null) with (fillfactor = 40)");
+            database.execute("insert into counts select generate_series(0, ? - 1), 0", ClickStream.LINKS);
+            database.settle();
+            answer = ChildJvm.run(
+                    ClickProgram.class,
+                    ClickProgram.HEAP_MB,
+                    database.url(),
+                    ClickProgram.Result.class,
+                    rate,
+                    phase.toMillis());
+        }
+        String pause = "The worker stops for " + phase.toSeconds() + " s under that load";
+        String drains = "drains in a " + ClickProgram.HEAP_MB + " MB heap";
+        if (answer.isEmpty()) {
+            return List.of(Figure.outcome(pause, "out of memory", drains, false));
+        }
+        ClickProgram.Result result = answer.get();
+        return List.of(
+                Figure.alone(
+                        "Clicks counted exactly once, of " + Measure.number(result.sentPerSecond()) + " sent a second",
+                        Measure.of(result.countedPerSecond(), "clicks/s"),
+                        Target.atLeast(100_000)),
+                Figure.alone(
+                        "The furthest that the counts were behind",
+                        Measure.of(result.worstLag(), "ms"),
+                        Target.atMost(2_000)),
+                Figure.outcome(
+                        "The backlog",
+                        String.format(
+                                Locale.ROOT,
+                                "at most %,d; %,d at the end",
+                                result.worstBacklog(),
+                                result.lastBacklog()),
+                        "under 2 s of clicks",
+                        result.worstBacklog() < 2L * rate),
+                Figure.alone("The sendAsync call, p99", Measure.of(result.callP99() * 1000, "us"), Target.atMost(1000)),
+                Figure.fact(
+                        "From a click until it is durable",
+                        "median " + Measure.number(result.durableMedian()) + " ms, p99 "
+                                + Measure.number(result.durableP99()) + " ms"),
+                Figure.outcome(
+                        pause,
+                        String.format(
+                                Locale.ROOT,
+                                "%,d waiting, caught up in %.0f s",
+                                result.backlogAfterPause(),
+                                result.drainMillis() / 1000),
+                        drains,
+                        true));
+    }
+}
