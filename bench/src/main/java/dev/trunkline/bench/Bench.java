@@ -62,9 +62,17 @@ final class Bench implements AutoCloseable {
      * each one's results, in the order of the contenders.
      */
     <R> List<List<R>> interleave(int usualRounds, List<Contender<R>> contenders) throws Exception {
+        return interleave(Duration.ZERO, usualRounds, contenders);
+    }
+
+    /** Warms each up for at least this long: on few cores the JIT takes CPU from the database until it is done. */
+    <R> List<List<R>> interleave(Duration warmUp, int usualRounds, List<Contender<R>> contenders) throws Exception {
         List<List<R>> results = new ArrayList<>();
         for (Contender<R> contender : contenders) {
-            contender.measure(true);
+            long warm = System.nanoTime() + warmUp.toNanos();
+            do {
+                contender.measure(true);
+            } while (!quick && System.nanoTime() - warm < 0);
             results.add(new ArrayList<>());
         }
         int rounds = Objects.requireNonNullElse(chosenRounds, size(usualRounds, 1));

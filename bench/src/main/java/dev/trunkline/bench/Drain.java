@@ -1,6 +1,7 @@
 package dev.trunkline.bench;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerName;
@@ -42,6 +43,7 @@ final class Drain implements Scenario {
         int jobs = bench.size(100_000, 1_000);
         int handlers = bench.size(64, 8);
         List<List<Double>> rates = bench.interleave(
+                ofSeconds(25),
                 3,
                 List.of(
                         warmUp -> trunkline(bench, warmUp ? jobs / 3 : jobs, handlers),

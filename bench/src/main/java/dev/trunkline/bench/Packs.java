@@ -41,7 +41,7 @@ final class Packs implements Scenario {
         contenders.add(warmUp -> measure(bench, false, batch, Packs::fromSql));
         contenders.add(warmUp -> measure(bench, true, batch, Packs::fromJava));
         plainSizes.forEach(size -> contenders.add(warmUp -> measure(bench, false, size, Packs::fromJava)));
-        List<Measure> rates = bench.interleave(3, contenders).stream()
+        List<Measure> rates = bench.interleave(ofSeconds(8), 3, contenders).stream()
                 .map(rounds -> Measure.median(rounds, "messages/s"))
                 .toList();
 

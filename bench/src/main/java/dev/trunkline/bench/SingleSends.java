@@ -25,6 +25,7 @@ final class SingleSends implements Scenario {
         // The many come first, since one thread makes too few calls to warm the JIT up.
         for (int threads : List.of(bench.size(32, 4), 1)) {
             List<List<Double>> rates = bench.interleave(
+                    ofSeconds(8),
                     3,
                     List.of(warmUp -> trunkline(bench, threads, duration), warmUp -> insert(bench, threads, duration)));
             figures.add(Figure.ratio(

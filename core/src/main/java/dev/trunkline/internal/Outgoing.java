@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Messages for one queue that share their timing and priority, and so one call. */
@@ -37,7 +38,7 @@ public final class Outgoing {
 
     public List<Sent> sendIn(Connection tx) {
         try {
-            return sql().list(tx, Outgoing::read);
+            return sql().list(tx, Outgoing::read).get(0);
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         }
@@ -46,7 +47,7 @@ public final class Outgoing {
     public List<Sent> commit(Database database) {
         return database.call(connection -> {
             try {
-                return sql().list(connection, Outgoing::read);
+                return sql().list(connection, Outgoing::read).get(0);
             } catch (SQLException e) {
                 if (SqlErrors.connectionLost(e)) {
                     throw new OutcomeUnknownException(
@@ -60,20 +61,13 @@ public final class Outgoing {
 
     Sql sql() {
         if (bodies.size() == 1 && envelopes.get(0).equals(Envelope.PLAIN)) {
-            return new Sql("select trunkline.send(?, ?::jsonb), false", queue, bodies.get(0));
+            return new Sql("select trunkline.send(?, ?::jsonb)", queue, bodies.get(0));
         }
-        if (bodies.size() == 1) {
-            return new Sql(
-                    "select trunkline.send(?, ?::jsonb, ?::jsonb, ?::interval, ?::timestamptz, ?), false",
-                    queue,
-                    bodies.get(0),
-                    envelopes.get(0).headers(),
-                    shared.delay(),
-                    shared.runAt(),
-                    shared.priority());
-        }
+        // Two arrays cost less than a row for each message.
         return new Sql(
-                "select * from trunkline.send_batch(?, ?::jsonb[], ?::jsonb[], ?::interval, ?::timestamptz, ?)",
+                """
+                select coalesce(array_agg(id), '{}'), coalesce(array_agg(duplicate), '{}')
+                  from trunkline.send_batch(?, ?::jsonb[], ?::jsonb[], ?::interval, ?::timestamptz, ?)""",
                 queue,
                 bodies.toArray(String[]::new),
                 column(Envelope::headers),
@@ -89,7 +83,14 @@ public final class Outgoing {
                 : envelopes.stream().map(field).toArray(String[]::new);
     }
 
-    static Sent read(ResultSet row) throws SQLException {
-        return new Sent(row.getLong(1), row.getBoolean(2));
+    static List<Sent> read(ResultSet row) throws SQLException {
+        if (row.getObject(1) instanceof Long id) {
+            return List.of(new Sent(id, false));
+        }
+        var ids = (Long[]) row.getArray(1).getArray();
+        var duplicates = (Boolean[]) row.getArray(2).getArray();
+        return IntStream.range(0, ids.length)
+                .mapToObj(i -> new Sent(ids[i], duplicates[i]))
+                .toList();
     }
 }

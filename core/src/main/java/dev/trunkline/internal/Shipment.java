@@ -59,7 +59,9 @@ final class Shipment {
         try {
             for (List<Pending> group : groups) {
                 Sql send = Outgoing.of(group).sql();
-                sent.addAll((sent.isEmpty() ? Sql.BEGIN.then(send) : send).list(connection, Outgoing::read));
+                sent.addAll((sent.isEmpty() ? Sql.BEGIN.then(send) : send)
+                        .list(connection, Outgoing::read)
+                        .get(0));
             }
         } catch (SQLException e) {
             if (SqlErrors.shouldPass(e)) {

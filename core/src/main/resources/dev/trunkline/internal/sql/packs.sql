@@ -158,18 +158,22 @@ declare
   last int;
   locked trunkline._locked;
 begin
-  select array_agg(given.id), array_agg(given.token), array_agg(given.n) into ids, tokens, indexes
-    from (select distinct on (u.id, u.token) * from unnest(ids, tokens) with ordinality u (id, token, n)
-           where u.id > 0 and u.token is not null order by u.id, u.token) given;
+  -- Ids as a claim gave them are mostly in order already, which is far cheaper to check than to bring about.
+  if not coalesce(array_lower(tokens, 1) = 1 and array_ndims(tokens) = 1
+                  and ids = array(select distinct u.id from (select unnest(ids) as id) u order by 1), false) then
+    select array_agg(given.id), array_agg(given.token), array_agg(given.n) into ids, tokens, indexes
+      from (select distinct on (u.id, u.token) * from unnest(ids, tokens) with ordinality u (id, token, n)
+             order by u.id, u.token) given;
+  end if;
   while first <= cardinality(ids) loop
-    locked := trunkline._lock_row(q, ids[first], tokens[first], skip_locked);
+    locked := trunkline._lock_row(q, ids[first], coalesce(tokens[first], 0), skip_locked);
     last := first + locked.members - 1;
     if locked.place is null then
       first := first + 1;
     elsif not locked.is_pack or keep_packs and ids[first] = locked.id and ids[last] = locked.id + locked.members - 1
                                 and tokens[first] = all (tokens[first:last]) then
       place := locked.place;
-      n := indexes[first];
+      n := coalesce(indexes[first], first);
       cancelled := locked.cancelled;
       return next;
       first := last + 1;
