@@ -37,10 +37,10 @@ final class Bench implements AutoCloseable {
         R measure(boolean warmUp) throws Exception;
     }
 
-    Bench(boolean quick, @Nullable Integer chosenRounds) throws IOException {
+    Bench(Programs programs, boolean quick, @Nullable Integer chosenRounds) throws IOException {
         this.quick = quick;
         this.chosenRounds = chosenRounds;
-        server = TemporaryPostgres.start(Programs.bundled(), SETTINGS.toArray(String[]::new));
+        server = TemporaryPostgres.start(programs, SETTINGS.toArray(String[]::new));
     }
 
     boolean quick() {

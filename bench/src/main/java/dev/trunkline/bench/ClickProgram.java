@@ -109,7 +109,6 @@ final class ClickProgram {
 
     private Worker startWorker() {
         return clicks.worker().batches(10_000, ofMillis(200)).startInTransaction((tx, batch) -> {
-            long began = System.nanoTime();
             var added = new int[ClickStream.LINKS];
             batch.deliveries().forEach(click -> added[click.body().link()]++);
             int[] links = IntStream.range(0, added.length)
@@ -124,7 +123,7 @@ final class ClickProgram {
             }
             counted.add(batch.deliveries().size());
             worstLagNanos.accumulateAndGet(
-                    batch.deliveries().get(0).waited().toNanos() + System.nanoTime() - began, Math::max);
+                    System.nanoTime() - batch.deliveries().get(0).body().at(), Math::max);
         });
     }
 

@@ -19,7 +19,8 @@ import org.HdrHistogram.Histogram;
 final class ClickStream {
     static final int LINKS = 10_000;
 
-    record Click(int link, String referrer) {}
+    /** The time is the monotonic clock's, when the click was due. */
+    record Click(int link, long at, String referrer) {}
 
     /** In nanoseconds. The time until durable runs from when the click was due, so a stall cannot hide. */
     record Times(Histogram call, Histogram durable, double rate) {}
@@ -48,7 +49,7 @@ final class ClickStream {
                 sentByLink[link]++;
                 long before = System.nanoTime();
                 CompletableFuture<Sent> stored =
-                        queue.sendAsync(new Click(link, "https://news.example.com/item/123456789?utm_source=feed"));
+                        queue.sendAsync(new Click(link, dueAt, "https://news.example.com/item/123456"));
                 call.recordValue(System.nanoTime() - before);
                 var unused = stored.whenComplete((result, failure) -> {
                     durable.recordValue(Math.max(0, System.nanoTime() - dueAt));

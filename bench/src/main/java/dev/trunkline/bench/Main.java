@@ -39,6 +39,10 @@ public final class Main implements Callable<Integer> {
     @Nullable
     Integer rounds;
 
+    @Option(names = "--postgres", paramLabel = "FOLDER", description = "An installed PostgreSQL's programs, in place of the embedded ones, which are built for size and not for speed.")
+    @Nullable
+    Path postgres;
+
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")
     boolean help;
 
@@ -56,7 +60,7 @@ public final class Main implements Callable<Integer> {
             throw new ParameterException(commandLine, "--rounds is " + rounds + ". Give 1 or more.");
         }
         PrintWriter out = commandLine.getOut();
-        try (var bench = new Bench(quick, rounds)) {
+        try (var bench = new Bench(postgres == null ? Programs.bundled() : new Programs(postgres), quick, rounds)) {
             List<Figure> figures = new ArrayList<>();
             try {
                 for (Scenario scenario : chosen) {
