@@ -24,6 +24,11 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
     <!-- Only so that the compiler can read the annotations on the driver's classes. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

@@ -3,6 +3,7 @@ module dev.trunkline {
     requires transitive java.sql;
     requires transitive org.jspecify;
     requires transitive tools.jackson.databind;
+    requires com.cronutils;
     requires org.postgresql.jdbc;
     requires org.slf4j;
     requires static org.checkerframework.checker.qual;

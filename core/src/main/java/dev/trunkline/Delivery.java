@@ -19,6 +19,9 @@ public interface Delivery<T> {
     /** The headers. A value that a SQL sender gave as something other than a string is here as JSON text. */
     Map<String, String> headers();
 
+    /** The key that it was {@linkplain SendOptions#key sent with}. */
+    Optional<String> key();
+
     /** When the message was sent, by the database's clock. */
     Instant enqueuedAt();
 
@@ -41,4 +44,10 @@ public interface Delivery<T> {
      * @throws LeaseLostException if the message has a new holder or was cancelled: stop working on it
      */
     void checkpoint(Object state);
+
+    /**
+     * Keeps the message in the {@link Archive} if this attempt is acknowledged: for the queue's {@link
+     * QueueSettings#archiveFor}, or without that setting for ever.
+     */
+    void archiveOnAck();
 }

@@ -211,17 +211,43 @@ public final class MessageQueue<T> {
         return engine.database().value(new Sql("select trunkline.cancel(?, ?)", name, id), Boolean.class);
     }
 
-    /** Puts these dead letters back, with their ids and checkpoints and a full set of attempts. Returns how many. */
-    public long redrive(Collection<Long> ids) {
-        return engine.database().value(new Sql("select trunkline.redrive(?, ?)", name, Sql.longs(ids)), Long.class);
+    /** The messages that ran out of attempts, failed for good or expired. */
+    public DeadLetters<T> deadLetters() {
+        return new DeadLetters<>(engine.database(), name, json -> engine.json().read(json, bodyType));
     }
 
-    /** As {@link #redrive}, for every dead letter. */
-    public long redriveAll() {
-        return engine.database().value(new Sql("select trunkline.redrive_all(?)", name), Long.class);
+    /** The acknowledged messages that were kept. */
+    public Archive<T> archive() {
+        return new Archive<>(engine.database(), name, json -> engine.json().read(json, bodyType));
     }
 
-    /** Removes every message, leased ones too, and returns how many. Dead letters stay. */
+    /** Stops all claims, in every process, until {@link #resume}. Sends go on, and running handlers finish. */
+    public void pause() {
+        engine.database().execute(new Sql("select trunkline.pause(?)", name));
+    }
+
+    /** Ends a {@link #pause}. */
+    public void resume() {
+        engine.database().execute(new Sql("select trunkline.resume(?)", name));
+    }
+
+    /**
+     * From now on, gives this queue a copy of each message {@linkplain Trunkline#publish published} to a topic that
+     * matches. A pattern is words with dots between them, where {@code *} stands for one word and {@code #} for any
+     * number, or none. It is stored in the database, and subscribing again changes nothing.
+     */
+    public void subscribe(String pattern) {
+        engine.database()
+                .execute(new Sql(
+                        "select trunkline.subscribe(?, ?)", name, Text.requireStorable("the pattern", pattern)));
+    }
+
+    /** Returns false if the queue had no such subscription. */
+    public boolean unsubscribe(String pattern) {
+        return engine.database().value(new Sql("select trunkline.unsubscribe(?, ?)", name, pattern), Boolean.class);
+    }
+
+    /** Removes every message, leased ones too, and returns how many. Dead letters and the archive stay. */
     public long purge() {
         return engine.database().value(new Sql("select trunkline.purge(?)", name), Long.class);
     }
@@ -239,7 +265,7 @@ public final class MessageQueue<T> {
         return engine == other;
     }
 
-    private Pending pending(T body, Consumer<SendOptions> options) {
+    Pending pending(T body, Consumer<SendOptions> options) {
         engine.requireOpen();
         return new Pending(
                 name, engine.json().write("the body", body, Json.MAX_BODY_BYTES), SendOptions.envelope(options));

@@ -3,6 +3,7 @@ package dev.trunkline;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a queue. They are stored in the database, and hold for every process and for SQL callers. */
@@ -48,6 +49,39 @@ public final class QueueSettings {
     /** How long {@link MessageQueue#once} remembers a key. 7 days by default. */
     public QueueSettings onceFor(Duration retention) {
         return set("once_for", retention.toString());
+    }
+
+    /** How many messages of one key may be under way, those waiting for a retry included. 1 by default: strict order. */
+    public QueueSettings maxPerKey(int count) {
+        return set("max_per_key", count);
+    }
+
+    /** Makes a unique key hold for this long after its send, even if the message is done sooner. Null, the default: no longer. */
+    public QueueSettings uniqueFor(@Nullable Duration window) {
+        return set("unique_for", Objects.toString(window, null));
+    }
+
+    /** How many messages may be leased at once, by all processes together. Null, the default: any number. */
+    public QueueSettings maxLeased(@Nullable Integer count) {
+        return set("max_leased", count);
+    }
+
+    /** At most so many attempts begin in any stretch of this length, in all processes together. A null count, the default: any number. */
+    public QueueSettings rateLimit(@Nullable Integer count, Duration period) {
+        return set("rate_limit", count).set("rate_period", period.toString());
+    }
+
+    /**
+     * Makes a dead letter of a message that is not done this long after it first became due. One that is being worked on
+     * may finish. It holds for messages sent from now on. Null, the default: never.
+     */
+    public QueueSettings expireAfter(@Nullable Duration time) {
+        return set("expire_after", Objects.toString(time, null));
+    }
+
+    /** Keeps each acknowledged message in the {@link Archive} for this long. Null, the default: only those asked for. */
+    public QueueSettings archiveFor(@Nullable Duration retention) {
+        return set("archive_for", Objects.toString(retention, null));
     }
 
     private QueueSettings set(String setting, @Nullable Object value) {

@@ -13,11 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param oldestReadyAge how long the oldest ready message has been ready, or zero if there is none
  */
 public record QueueStats(
-        String queue, long ready, long delayed, long leased, long waiting, long dead, Duration oldestReadyAge) {
+        String queue,
+        long ready,
+        long delayed,
+        long leased,
+        long waiting,
+        long dead,
+        Duration oldestReadyAge,
+        boolean paused) {
 
     static Sql query(@Nullable String queue) {
         return new Sql("""
-                select queue, ready, delayed, leased, waiting, dead, date_part('epoch', oldest_ready_age) * 1000
+                select queue, ready, delayed, leased, waiting, dead, date_part('epoch', oldest_ready_age) * 1000, paused
                   from trunkline.stats(?)""", queue);
     }
 
@@ -29,6 +36,7 @@ public record QueueStats(
                 row.getLong(4),
                 row.getLong(5),
                 row.getLong(6),
-                Duration.ofMillis(Math.round(row.getDouble(7))));
+                Duration.ofMillis(Math.round(row.getDouble(7))),
+                row.getBoolean(8));
     }
 }

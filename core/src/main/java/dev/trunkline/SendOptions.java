@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.trunkline.internal.Checks;
 import dev.trunkline.internal.Envelope;
 import dev.trunkline.internal.Json;
+import dev.trunkline.internal.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -17,6 +18,8 @@ public final class SendOptions {
     private final Map<String, String> headers = new LinkedHashMap<>();
     private @Nullable Duration delay;
     private @Nullable Instant runAt;
+    private @Nullable String key;
+    private @Nullable String uniqueKey;
     private int priority = 3;
 
     private SendOptions() {}
@@ -52,6 +55,25 @@ public final class SendOptions {
         return this;
     }
 
+    /**
+     * Messages with the same key, of 1 to 1,000 bytes, run in the order of their ids, and one at a time unless {@link
+     * QueueSettings#maxPerKey} says more. A message that is being retried keeps its turn.
+     */
+    public SendOptions key(String key) {
+        this.key = Text.requireKey("the key", key);
+        return this;
+    }
+
+    /**
+     * Stores nothing if a message with this unique key, of 1 to 1,000 bytes, is in the queue or was sent within {@link
+     * QueueSettings#uniqueFor}. {@link Sent} then has that message's id. If another open transaction has sent the key,
+     * the send waits to see whether that commits.
+     */
+    public SendOptions uniqueKey(String uniqueKey) {
+        this.uniqueKey = Text.requireKey("the unique key", uniqueKey);
+        return this;
+    }
+
     static Envelope envelope(Consumer<SendOptions> configure) {
         var options = new SendOptions();
         configure.accept(options);
@@ -61,6 +83,10 @@ public final class SendOptions {
         String headers = options.headers.isEmpty()
                 ? null
                 : Json.standard().write("the headers object", options.headers, Json.MAX_HEADER_BYTES);
-        return new Envelope(headers, new Envelope.Timing(options.delay, options.runAt, options.priority));
+        return new Envelope(
+                headers,
+                options.key,
+                options.uniqueKey,
+                new Envelope.Timing(options.delay, options.runAt, options.priority));
     }
 }

@@ -5,10 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.trunkline.internal.Checks;
 import dev.trunkline.internal.Database;
 import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Envelope;
 import dev.trunkline.internal.Json;
 import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.Sends;
 import dev.trunkline.internal.Sql;
 import dev.trunkline.internal.Text;
+import dev.trunkline.internal.schedule.CronTimes;
+import dev.trunkline.internal.schedule.Recurrence;
+import java.sql.Connection;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
@@ -82,12 +89,83 @@ public final class Trunkline implements AutoCloseable {
         return new MultiQueueWorkerBuilder(engine);
     }
 
+    /**
+     * Sends a copy to each queue that {@linkplain MessageQueue#subscribe subscribes} to the topic, in one commit, and
+     * returns to how many. Each copy has the header {@code trunkline-topic}.
+     *
+     * @param topic up to 255 characters: words with dots between them, such as {@code orders.eu.paid}
+     * @throws OutcomeUnknownException if the connection broke, so that the copies may or may not be stored
+     */
+    public int publish(String topic, Object body) {
+        return publish(topic, body, options -> {});
+    }
+
+    /** As {@link #publish(String, Object)}, with options for each copy. */
+    public int publish(String topic, Object body, Consumer<SendOptions> options) {
+        return Sends.alone(
+                engine.database(),
+                "topic " + topic,
+                publication(topic, body, options).alone(),
+                row -> row.getInt(1));
+    }
+
+    /** As {@link #publish(String, Object)}, in the caller's transaction. */
+    public int publish(Connection tx, String topic, Object body) {
+        return publish(tx, topic, body, options -> {});
+    }
+
+    /** As {@link #publish(Connection, String, Object)}, with options for each copy. */
+    public int publish(Connection tx, String topic, Object body, Consumer<SendOptions> options) {
+        return Sends.in(tx, publication(topic, body, options), row -> row.getInt(1));
+    }
+
+    /**
+     * Sends the body at each time that a cron expression names: once, however many processes are open. The schedule is
+     * stored until {@link #unschedule}. Declaring it again changes what differs, and keeps its next time unless the
+     * timing does. Each message has the headers {@code trunkline-schedule} and {@code trunkline-occurrence}.
+     *
+     * <p>A time that a clock change skips runs as the clocks jump, and one that it repeats runs once.
+     *
+     * @param cron minute, hour, day, month and weekday, such as {@code 0 3 * * MON}
+     * @throws IllegalArgumentException if the expression is not valid, or no date ever matches it
+     */
+    public <T> Schedule schedule(String name, String cron, ZoneId zone, MessageQueue<T> queue, T body) {
+        return schedule(name, cron, zone, queue, body, options -> {});
+    }
+
+    /** As {@link #schedule(String, String, ZoneId, MessageQueue, Object)}, with options. */
+    public <T> Schedule schedule(
+            String name, String cron, ZoneId zone, MessageQueue<T> queue, T body, Consumer<ScheduleOptions> options) {
+        return declare(name, new CronTimes(cron, zone), queue, body, options);
+    }
+
+    /** As the schedule with a cron expression, but at a fixed interval of 1 s or more. The first is one interval from now. */
+    public <T> Schedule schedule(String name, Duration every, MessageQueue<T> queue, T body) {
+        return schedule(name, every, queue, body, options -> {});
+    }
+
+    /** As {@link #schedule(String, Duration, MessageQueue, Object)}, with options. */
+    public <T> Schedule schedule(
+            String name, Duration every, MessageQueue<T> queue, T body, Consumer<ScheduleOptions> options) {
+        return declare(name, new Recurrence.Every(every), queue, body, options);
+    }
+
+    /** The schedules of all processes, soonest first. */
+    public List<Schedule> schedules() {
+        return engine.scheduler().list().stream().map(Schedule::new).toList();
+    }
+
+    /** Removes a schedule. Returns false if there is none of that name. */
+    public boolean unschedule(String name) {
+        return engine.database().value(new Sql("select trunkline.unschedule(?)", name), Boolean.class);
+    }
+
     /** The counts of every queue, in order of name. */
     public List<QueueStats> stats() {
         return engine.database().list(QueueStats.query(null), QueueStats::read);
     }
 
-    /** Removes a queue with its messages and dead letters. Returns false if there is no such queue. */
+    /** Removes a queue with all that it holds, its subscriptions and its schedules. Returns false if there is no such queue. */
     public boolean dropQueue(String name) {
         return engine.database().value(new Sql("select trunkline.drop_queue(?)", name), Boolean.class);
     }
@@ -107,5 +185,28 @@ public final class Trunkline implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
+    }
+
+    private Sql publication(String topic, Object body, Consumer<SendOptions> options) {
+        engine.requireOpen();
+        Envelope envelope = SendOptions.envelope(options);
+        return new Sql(
+                "select trunkline.publish(?, ?::jsonb, ?::jsonb, ?::interval, ?::timestamptz, ?, ?, ?)",
+                Text.requireTopic(topic),
+                engine.json().write("the body", body, Json.MAX_BODY_BYTES),
+                envelope.headers(),
+                envelope.timing().delay(),
+                envelope.timing().runAt(),
+                envelope.timing().priority(),
+                envelope.key(),
+                envelope.uniqueKey());
+    }
+
+    private <T> Schedule declare(
+            String name, Recurrence times, MessageQueue<T> queue, T body, Consumer<ScheduleOptions> configure) {
+        var options = new ScheduleOptions();
+        configure.accept(options);
+        return new Schedule(
+                engine.scheduler().declare(name, times, options.missedRuns, queue.pending(body, options.send)));
     }
 }

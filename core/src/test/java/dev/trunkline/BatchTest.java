@@ -147,7 +147,7 @@ class BatchTest extends JavaTest {
         jobs.sendBatch(numbers(2));
         Set<String> seen = new HashSet<>();
         for (int round = 0; round < 3; round++) {
-            jobs.redriveAll();
+            jobs.deadLetters().redriveAll();
             for (Delivery<Integer> delivery : jobs.receive(2, ofSeconds(10))) {
                 seen.add(delivery.idempotencyKey());
                 jobs.fail(delivery, new IOException("again"));

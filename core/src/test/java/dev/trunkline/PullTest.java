@@ -36,7 +36,7 @@ class PullTest extends JavaTest {
         assertThat(counts()).isEqualTo("1 ready, 1 delayed, 1 leased, 1 dead");
         assertThat(got.subList(0, 5)).noneMatch(jobs::ack).noneMatch(delivery -> jobs.extend(delivery, ofHours(1)));
         assertThatThrownBy(() -> got.get(0).checkpoint(1)).isInstanceOf(LeaseLostException.class);
-        assertThat(jobs.redrive(List.of(got.get(3).id()))).isEqualTo(1);
+        assertThat(jobs.deadLetters().redrive(List.of(got.get(3).id()))).isEqualTo(1);
         assertThat(jobs.purge()).isEqualTo(4);
     }
 

@@ -52,6 +52,65 @@ final class SettingOptions {
         named.put("once_for", retention.toString());
     }
 
+    @Option(
+            names = "--archive-for",
+            paramLabel = "TIME",
+            description = "How long acknowledged messages are kept, or 'off' as for new queues.")
+    void archiveFor(String value) {
+        named.put(
+                "archive_for",
+                value.equals("off") ? null : Durations.parse(value).toString());
+    }
+
+    @Option(
+            names = "--expire-after",
+            paramLabel = "TIME",
+            description = "How long after it is due a message may still start, or 'off' as for new queues.")
+    void expireAfter(String value) {
+        named.put(
+                "expire_after",
+                value.equals("off") ? null : Durations.parse(value).toString());
+    }
+
+    @Option(
+            names = "--unique-for",
+            paramLabel = "TIME",
+            description = "How long after its send a unique key holds, or 'off' as for new queues.")
+    void uniqueFor(String value) {
+        named.put(
+                "unique_for",
+                value.equals("off") ? null : Durations.parse(value).toString());
+    }
+
+    @Option(
+            names = "--max-leased",
+            paramLabel = "N",
+            description = "How many messages may be leased at once, or 'off' as for new queues.")
+    void maxLeased(String value) {
+        named.put("max_leased", value.equals("off") ? null : value);
+    }
+
+    @Option(
+            names = "--rate-limit",
+            paramLabel = "N",
+            description = "How many attempts may begin in one rate period, or 'off' as for new queues.")
+    void rateLimit(String value) {
+        named.put("rate_limit", value.equals("off") ? null : value);
+    }
+
+    @Option(names = "--rate-period", paramLabel = "TIME", description = "The period of the rate limit. New queues: 1s.")
+    void ratePeriod(Duration period) {
+        named.put("rate_period", period.toString());
+    }
+
+    @Option(
+            names = "--max-per-key",
+            paramLabel = "N",
+            description = "How many messages of one key may be under way. New queues: 1.")
+    void maxPerKey(String count) {
+        named.put("max_per_key", count);
+    }
+
     String toJson() {
         return Json.standard().write("the settings", named, Json.MAX_HEADER_BYTES);
     }

@@ -41,6 +41,13 @@ public final class Database {
         list(sql, row -> true);
     }
 
+    /** Whether this role may call the function of that name in the trunkline schema. */
+    public boolean mayExecute(String function) {
+        return value(
+                new Sql("select has_function_privilege(?::regproc, 'execute')", "trunkline." + function),
+                Boolean.class);
+    }
+
     /** Does the work on a connection in autocommit mode, however long it takes. */
     public <R> R call(Work<R> work) {
         try (Borrowed borrowed = borrow()) {

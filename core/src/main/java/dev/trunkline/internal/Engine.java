@@ -1,6 +1,7 @@
 package dev.trunkline.internal;
 
 import dev.trunkline.Worker;
+import dev.trunkline.internal.schedule.Scheduler;
 import dev.trunkline.internal.worker.Dispatcher;
 import dev.trunkline.internal.worker.Heartbeats;
 import dev.trunkline.internal.worker.Listener;
@@ -18,6 +19,7 @@ public final class Engine implements AutoCloseable {
     private final boolean listen;
     private final Duration pollInterval;
     private final Maintenance maintenance;
+    private final Scheduler scheduler;
     private final Outbox outbox;
     private final @Nullable Thread exitHook;
     private final Set<Dispatcher> workers = ConcurrentHashMap.newKeySet();
@@ -42,6 +44,7 @@ public final class Engine implements AutoCloseable {
         this.listen = listen;
         this.pollInterval = pollInterval;
         maintenance = new Maintenance(database);
+        scheduler = new Scheduler(database);
         exitHook = closeOnExit ? Threads.create("exit", this::beforeExit) : null;
         if (exitHook != null) {
             Runtime.getRuntime().addShutdownHook(exitHook);
@@ -54,6 +57,10 @@ public final class Engine implements AutoCloseable {
 
     public Json json() {
         return json;
+    }
+
+    public Scheduler scheduler() {
+        return scheduler;
     }
 
     public Outbox outbox() {
@@ -118,6 +125,7 @@ public final class Engine implements AutoCloseable {
                     watcher.close();
                 }
             }
+            scheduler.close();
             maintenance.close();
             removeExitHook();
         }

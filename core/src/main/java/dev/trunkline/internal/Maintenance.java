@@ -12,8 +12,7 @@ final class Maintenance implements AutoCloseable {
 
     Maintenance(Database database) {
         this.database = database;
-        if (database.value(
-                new Sql("select has_function_privilege('trunkline.maintain()', 'execute')"), Boolean.class)) {
+        if (database.mayExecute("maintain")) {
             loop.start();
         }
     }

@@ -1,6 +1,5 @@
 package dev.trunkline.internal;
 
-import dev.trunkline.OutcomeUnknownException;
 import dev.trunkline.Sent;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -37,26 +36,12 @@ public final class Outgoing {
     }
 
     public List<Sent> sendIn(Connection tx) {
-        try {
-            return sql().list(tx, Outgoing::read).get(0);
-        } catch (SQLException e) {
-            throw SqlErrors.translate(e);
-        }
+        return Sends.in(tx, sql(), Outgoing::read);
     }
 
     public List<Sent> commit(Database database) {
-        return database.call(connection -> {
-            try {
-                return sql().list(connection, Outgoing::read).get(0);
-            } catch (SQLException e) {
-                if (SqlErrors.connectionLost(e)) {
-                    throw new OutcomeUnknownException(
-                            "the connection broke during a send to queue " + queue + ", which may or may not be stored",
-                            e);
-                }
-                throw e;
-            }
-        });
+        boolean mayCollide = envelopes.stream().anyMatch(envelope -> envelope.uniqueKey() != null);
+        return Sends.alone(database, "queue " + queue, mayCollide ? sql().alone() : sql(), Outgoing::read);
     }
 
     Sql sql() {
@@ -67,13 +52,15 @@ public final class Outgoing {
         return new Sql(
                 """
                 select coalesce(array_agg(id), '{}'), coalesce(array_agg(duplicate), '{}')
-                  from trunkline.send_batch(?, ?::jsonb[], ?::jsonb[], ?::interval, ?::timestamptz, ?)""",
+                  from trunkline.send_batch(?, ?::jsonb[], ?::jsonb[], ?::interval, ?::timestamptz, ?, ?::text[], ?::text[])""",
                 queue,
                 bodies.toArray(String[]::new),
                 column(Envelope::headers),
                 shared.delay(),
                 shared.runAt(),
-                shared.priority());
+                shared.priority(),
+                column(Envelope::key),
+                column(Envelope::uniqueKey));
     }
 
     /** One value of each envelope, or null if none has it. */

@@ -5,8 +5,8 @@ import dev.trunkline.Sent;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -77,14 +77,26 @@ final class Shipment {
         return sent;
     }
 
+    /** As few as keep the order of keyed messages, which may only join their queue's newest group. */
     private static List<List<Pending>> groups(List<Pending> messages) {
-        Map<Destination, List<Pending>> groups = new LinkedHashMap<>();
+        List<List<Pending>> groups = new ArrayList<>();
+        Map<Destination, List<Pending>> open = new HashMap<>();
+        Map<String, Destination> newest = new HashMap<>();
         for (Pending message : messages) {
-            groups.computeIfAbsent(
-                            new Destination(message.queue(), message.envelope().timing()), any -> new ArrayList<>())
-                    .add(message);
+            var destination =
+                    new Destination(message.queue(), message.envelope().timing());
+            List<Pending> group = open.get(destination);
+            boolean ordered =
+                    message.envelope().key() != null || message.envelope().uniqueKey() != null;
+            if (group == null || (ordered && !destination.equals(newest.get(message.queue())))) {
+                group = new ArrayList<>();
+                groups.add(group);
+                open.put(destination, group);
+                newest.put(message.queue(), destination);
+            }
+            group.add(message);
         }
-        return List.copyOf(groups.values());
+        return groups;
     }
 
     /** The database will not take one of the messages, now or later. */

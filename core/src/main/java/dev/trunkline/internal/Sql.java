@@ -4,13 +4,17 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One or more statements with their parameters, sent in one round trip. */
 public final class Sql {
@@ -21,6 +25,10 @@ public final class Sql {
     }
 
     public static final Sql BEGIN = new Sql("begin isolation level read committed");
+
+    private static final Logger LOG = LoggerFactory.getLogger(Sql.class);
+    private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
+    private static final Instant LATEST = Instant.parse("9999-12-31T00:00:00Z");
 
     private final String text;
     private final List<@Nullable Object> parameters;
@@ -43,6 +51,10 @@ public final class Sql {
         return values.stream().mapToLong(Long::longValue).toArray();
     }
 
+    public static Instant instant(ResultSet row, String column) throws SQLException {
+        return row.getObject(column, OffsetDateTime.class).toInstant();
+    }
+
     /** This and then the next, whose rows are the answer. */
     public Sql then(Sql next) {
         List<@Nullable Object> all = new ArrayList<>(parameters);
@@ -60,12 +72,17 @@ public final class Sql {
             int index = 1;
             for (Object parameter : parameters) {
                 if (parameter == null || parameter instanceof Duration || parameter instanceof Instant) {
-                    statement.setString(index++, parameter == null ? null : parameter.toString());
+                    statement.setString(index++, parameter == null ? null : spelt(parameter));
                 } else {
                     statement.setObject(index++, parameter);
                 }
             }
             statement.execute();
+            for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+                if (String.valueOf(warning.getSQLState()).startsWith("01")) {
+                    LOG.warn("{}", warning.getMessage());
+                }
+            }
             for (int skipped = 0; skipped < answering; skipped++) {
                 statement.getMoreResults();
             }
@@ -84,7 +101,18 @@ public final class Sql {
     }
 
     /** As a transaction of its own on a connection in autocommit mode, whatever the default isolation level. */
+    public Sql alone() {
+        return BEGIN.then(this).thenCommit();
+    }
+
     public <R> List<R> commit(Connection connection, Row<R> reader) throws SQLException {
-        return BEGIN.then(this).thenCommit().list(connection, reader);
+        return alone().list(connection, reader);
+    }
+
+    private static String spelt(Object parameter) {
+        if (parameter instanceof Instant time && (time.isBefore(EARLIEST) || time.isAfter(LATEST))) {
+            return time.isBefore(EARLIEST) ? "-infinity" : "infinity";
+        }
+        return parameter.toString();
     }
 }

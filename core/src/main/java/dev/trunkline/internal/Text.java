@@ -28,6 +28,17 @@ public final class Text {
         return key;
     }
 
+    /** As {@code _checked_topic} in topics.sql. */
+    public static String requireTopic(String topic) {
+        if (requireStorable("the topic", topic).codePointCount(0, topic.length()) > 255
+                || !topic.matches("[^.*#\\p{Cc}]+(\\.[^.*#\\p{Cc}]+)*")) {
+            throw new IllegalArgumentException(
+                    "\"" + cleaned(topic, 260)
+                            + "\" is not a topic. Give up to 255 characters: words with dots between them, such as orders.eu.paid.");
+        }
+        return topic;
+    }
+
     /** The first {@code maxLength} characters, with the replacement character for each that cannot be stored. */
     public static String cleaned(String text, int maxLength) {
         var cleaned = new StringBuilder();

@@ -9,6 +9,7 @@ import dev.trunkline.support.DatabaseTest.Held;
 import dev.trunkline.support.Session;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
@@ -26,6 +27,10 @@ final class Driver {
         CHECKPOINT,
         CANCEL,
         REDRIVE,
+        DISCARD,
+        ARCHIVE,
+        EXPIRE,
+        PAUSE,
         END_DELAYS,
         RAISE_FLOOR,
         PURGE
@@ -36,15 +41,17 @@ final class Driver {
 
     private final Session db;
     private final Model model;
+    private final boolean keyed;
     private final List<Long> sent = new ArrayList<>(List.of(-1L));
     /** Every lease that was ever given, so that stale ones are tried too. */
     private final List<Held> leases = new ArrayList<>(List.of(new Held(-1, -1, 0, "")));
 
     private List<Held> lastClaim = List.of();
 
-    Driver(Session db, Model model) {
+    Driver(Session db, Model.Settings settings) {
         this.db = db;
-        this.model = model;
+        model = new Model(settings);
+        keyed = settings.keyed();
     }
 
     void take(Step step) {
@@ -57,9 +64,16 @@ final class Driver {
         String delay = delayed ? "1 hour" : "0";
         boolean either = random.nextInt(3) == 0;
         switch (step.action()) {
-            case SEND -> send(1 + random.nextInt(either ? 40 : 6), 1 + random.nextInt(3), delayed);
+            case SEND -> send(1 + random.nextInt(either ? 40 : 6), delayed, random);
             case RECEIVE -> receive(1 + random.nextInt(either ? 30 : 7));
-            case ACK -> expect(model.ack(id, token), "ack('jobs', ?, ?)", id, token);
+            case ACK -> expect(model.ack(id, token, false), "ack('jobs', ?, ?)", id, token);
+            case ARCHIVE -> expect(model.ack(id, token, true), "archive('jobs', ?, ?)", id, token);
+            case DISCARD -> expect(model.discard(id), "discard('jobs', array[?])", id);
+            case PAUSE -> {
+                model.paused = delayed && !model.paused;
+                db.run(model.paused ? "select trunkline.pause('jobs')" : "select trunkline.resume('jobs')");
+            }
+            case EXPIRE -> expire(recent(sent, random), either);
             case ACK_BATCH ->
                 ackBatch(
                         either
@@ -121,34 +135,55 @@ final class Driver {
         assertThat(db.text("select trunkline." + call, arguments)).as(call).isEqualTo(answer.toString());
     }
 
-    private void send(int count, int priority, boolean delayed) {
-        List<Long> ids = db.numbers(
-                "select id from trunkline.send_batch('jobs', array_fill('1'::jsonb, array[?]), null, ?, null, ?)",
+    private void send(int count, boolean delayed, SplittableRandom random) {
+        int priority = 1 + random.nextInt(3);
+        String[] keys = someOf(count, keyed && random.nextInt(4) > 0 ? 3 : 0, random);
+        String[] uniqueKeys = someOf(count, random.nextInt(4) == 0 ? 4 : 0, random);
+        List<String> answers = db.rows(
+                "select * from trunkline.send_batch('jobs', array_fill('1'::jsonb, array[?]), null, ?, null, ?, ?, ?)",
                 count,
                 delayed ? "1 hour" : null,
-                priority);
-        assertThat(ids).hasSize(count);
-        ids.forEach(id -> model.send(id, priority, delayed));
-        sent.addAll(ids);
-        assertThat(sent).isSorted();
+                priority,
+                keys,
+                uniqueKeys);
+        assertThat(answers).hasSize(count);
+        for (int i = 0; i < count; i++) {
+            long id = Long.parseLong(answers.get(i).replaceAll("\\D", ""));
+            model.send(id, answers.get(i).endsWith("true"), priority, delayed, keys[i], uniqueKeys[i]);
+            sent.add(id);
+        }
+    }
+
+    /** Each is one of so many words, or null. */
+    private static String[] someOf(int count, int words, SplittableRandom random) {
+        return random.ints(count, 0, words + 1)
+                .mapToObj(n -> n == 0 ? null : "w" + n)
+                .toArray(String[]::new);
     }
 
     private void receive(int max) {
-        List<Model.Message> expected = model.receive(max);
-        List<Held> received = DatabaseTest.receive(db, max);
-        assertThat(DatabaseTest.ids(received))
-                .isEqualTo(expected.stream().map(message -> message.id).toList());
-        for (int i = 0; i < received.size(); i++) {
-            assertThat(received.get(i).token()).isNotEqualTo(expected.get(i).token);
-            expected.get(i).token = received.get(i).token();
+        lastClaim = DatabaseTest.receive(db, max);
+        leases.addAll(lastClaim);
+        model.receive(
+                max,
+                DatabaseTest.ids(lastClaim),
+                leases.get(leases.size() - 1).token(),
+                Set.copyOf(db.numbers("select id from trunkline.dead_letters")));
+    }
+
+    private void expire(long id, boolean thenMaintain) {
+        db.run("select trunkline._lock_one(q, ?, null) from trunkline._queue q", id);
+        db.run("update trunkline._message set expires_at = now() where id = ?", id);
+        model.reachExpiry(id);
+        if (thenMaintain) {
+            db.run("select trunkline._expire(q) from trunkline._queue q");
+            model.buryExpired();
         }
-        leases.addAll(received);
-        lastClaim = received;
     }
 
     private void ackBatch(List<Held> batch) {
         List<Long> expected = DatabaseTest.ids(batch.stream()
-                .filter(held -> model.ack(held.id(), held.token()))
+                .filter(held -> model.ack(held.id(), held.token(), false))
                 .toList());
         assertThat(DatabaseTest.ackAll(db, batch)).containsExactlyInAnyOrderElementsOf(expected);
     }
@@ -156,9 +191,15 @@ final class Driver {
     private void compare() {
         List<String> rows = model.rows();
         assertThat(db.rows("""
-                        select id, state, attempt, checkpoint from trunkline.messages union all
-                        select id, state, attempt, checkpoint from trunkline.dead_letters order by id""")).isEqualTo(rows);
-        assertThat(db.text("select ready, delayed, leased, dead from trunkline.stats('jobs')"))
+                        select id, replace(state, 'waiting', 'ready'), attempt, checkpoint from trunkline.messages union all
+                        select id, state, attempt, checkpoint from trunkline.dead_letters union all
+                        select id, state, attempt, null from trunkline.archived order by id""")).isEqualTo(rows);
+        model.observe(
+                db.list(
+                        row -> new Model.Seen(
+                                row.getLong(1), row.getBoolean(2), row.getObject(3) == null, row.getLong(3)),
+                        "select generate_series(id, id + members - 1), admitted, extract(epoch from visible_at) * 1e6 from trunkline._message"));
+        assertThat(db.text("select ready + waiting, delayed, leased, dead from trunkline.stats('jobs')"))
                 .isEqualTo(Stream.of("ready", "delayed", "leased", "dead")
                         .map(state -> Long.toString(
                                 rows.stream().filter(row -> row.contains(state)).count()))

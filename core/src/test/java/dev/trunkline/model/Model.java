@@ -2,34 +2,52 @@ package dev.trunkline.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What a queue should do, with no database. Time is a counter, and delays and leases end only when told to. */
+/**
+ * What a queue should do, with no database. Time is a counter, and delays and leases end only when told to.
+ *
+ * <p>When exactly a keyed message is admitted or set aside is the database's choice. The model is told, and checks that
+ * the choice is allowed.
+ */
 final class Model {
     enum State {
         READY,
         DELAYED,
         LEASED,
         LAPSED,
-        DEAD
+        DEAD,
+        ARCHIVED
     }
+
+    record Settings(
+            boolean packed, int maxAttempts, boolean keyed, int maxPerKey, Integer maxLeased, boolean archive) {}
+
+    /** A live message as the database has it. */
+    record Seen(long id, boolean admitted, boolean waiting, long visibleAt) {}
 
     static final class Message {
         long id;
         int priority;
+        String key;
+        String uniqueKey;
         State state;
         long position;
+        long visibleAt;
         int attempt;
         long token;
+        boolean admitted;
         boolean cancelled;
+        boolean expired;
         String checkpoint;
 
         boolean hasHolder() {
@@ -40,55 +58,121 @@ final class Model {
     private static final Comparator<Message> CLAIM_ORDER = Comparator.<Message>comparingInt(
                     message -> message.state == State.LAPSED ? 0 : message.priority)
             .thenComparingLong(message -> message.position)
+            .thenComparingLong(message -> message.visibleAt)
             .thenComparingLong(message -> message.id);
 
-    private final int maxAttempts;
+    private final Settings settings;
     private final Map<Long, Message> messages = new TreeMap<>();
     private long now;
+    boolean paused;
 
-    Model(int maxAttempts) {
-        this.maxAttempts = maxAttempts;
+    Model(Settings settings) {
+        this.settings = settings;
     }
 
     void tick() {
         now++;
     }
 
-    void send(long id, int priority, boolean delayed) {
+    void send(long id, boolean duplicate, int priority, boolean delayed, String key, String uniqueKey) {
+        Optional<Message> first = holderOf(uniqueKey);
+        assertThat(duplicate).isEqualTo(first.isPresent());
+        if (duplicate) {
+            assertThat(id).isEqualTo(first.orElseThrow().id);
+            return;
+        }
         var message = new Message();
         message.id = id;
         message.priority = priority;
+        message.key = key;
+        message.uniqueKey = uniqueKey;
         enqueue(message, delayed);
-        assertThat(messages.put(id, message))
-                .as("the earlier owner of id " + id)
-                .isNull();
+        assertThat(messages.keySet()).allMatch(earlier -> earlier < id);
+        messages.put(id, message);
     }
 
-    /** The caller sets the tokens. */
-    List<Message> receive(int max) {
-        List<Message> claimed = new ArrayList<>();
-        for (Message message : in(State.READY, State.LAPSED).sorted(CLAIM_ORDER).toList()) {
-            if (claimed.size() == max) {
-                break;
-            }
-            if (message.state == State.LAPSED && message.attempt >= maxAttempts) {
-                bury(message);
-            } else {
-                message.state = State.LEASED;
-                message.attempt++;
-                claimed.add(message);
+    /** Checks a claim: what it gave, and which messages it left dead. */
+    void receive(int max, List<Long> ids, long token, Set<Long> dead) {
+        int allowed = paused
+                ? 0
+                : settings.maxLeased() == null
+                        ? max
+                        : (int) Math.min(
+                                max, settings.maxLeased() - in(State.LEASED).count());
+        List<Message> due = in(State.READY, State.LAPSED).sorted(CLAIM_ORDER).toList();
+        // Whether a key freed by this very claim is served by it depends on how many rows it looked at.
+        boolean exact = due.stream().noneMatch(message -> message.key != null && isDoomed(message));
+        due.stream().filter(message -> dead.contains(message.id)).forEach(message -> {
+            assertThat(isDoomed(message))
+                    .as("message %d is out of attempts or expired", message.id)
+                    .isTrue();
+            bury(message);
+        });
+        List<Long> claimable = due.stream()
+                .filter(message -> !isDoomed(message)
+                        && (message.key == null
+                                || message.admitted
+                                || nextOf(message.key).contains(message)))
+                .map(message -> message.id)
+                .toList();
+        if (exact) {
+            assertThat(ids).isEqualTo(claimable.stream().limit(allowed).toList());
+        }
+        assertThat(ids).hasSizeLessThanOrEqualTo(allowed).isSubsetOf(claimable);
+        if (ids.size() < allowed) {
+            assertThat(due)
+                    .noneMatch(message -> message.key == null && message.state != State.DEAD && isDoomed(message));
+        }
+        for (long id : ids) {
+            Message message = messages.get(id);
+            assertThat(token).isNotEqualTo(message.token);
+            message.token = token;
+            message.state = State.LEASED;
+            message.admitted = message.key != null;
+            message.attempt++;
+        }
+    }
+
+    /** Takes in what the database did about keys. */
+    void observe(List<Seen> rows) {
+        List<Seen> keyed =
+                rows.stream().filter(row -> messages.get(row.id()).key != null).toList();
+        List<Message> admitted = keyed.stream()
+                .filter(Seen::admitted)
+                .map(row -> messages.get(row.id()))
+                .filter(message -> !message.admitted)
+                .toList();
+        assertThat(admitted)
+                .as("those just admitted")
+                .allMatch(message -> nextOf(message.key).contains(message));
+        admitted.forEach(message -> message.admitted = true);
+        for (Seen row : keyed) {
+            Message message = messages.get(row.id());
+            assertThat(row.admitted()).isEqualTo(message.admitted);
+            assertThat(row.waiting() && (message.admitted || nextOf(message.key).contains(message)))
+                    .as("message %d is stranded", row.id())
+                    .isFalse();
+            if (admitted.contains(message)) {
+                message.position = now;
             }
         }
-        return claimed;
+        rows.forEach(row -> messages.get(row.id()).visibleAt = row.visibleAt());
     }
 
-    boolean ack(long id, long token) {
-        return settle(id, token, message -> messages.remove(id));
+    boolean ack(long id, long token, boolean archive) {
+        return settle(id, token, message -> {
+            message.state = State.ARCHIVED;
+            message.admitted = false;
+            message.checkpoint = null;
+            if (!archive && !settings.archive()) {
+                messages.remove(id);
+            }
+        });
     }
 
     boolean fail(long id, long token, boolean delayed, boolean permanent) {
         return settle(id, token, message -> {
-            if (permanent || message.attempt >= maxAttempts) {
+            if (permanent || message.attempt >= settings.maxAttempts()) {
                 bury(message);
             } else {
                 enqueue(message, delayed);
@@ -126,7 +210,7 @@ final class Model {
 
     boolean cancel(long id) {
         Message message = messages.get(id);
-        if (message == null || message.cancelled || message.state == State.DEAD) {
+        if (live().noneMatch(one -> one.id == id && !one.cancelled)) {
             return false;
         }
         message.cancelled = true;
@@ -137,28 +221,44 @@ final class Model {
     }
 
     long redrive(Predicate<Long> chosen) {
-        List<Message> revived =
-                in(State.DEAD).filter(message -> chosen.test(message.id)).toList();
-        for (Message message : revived) {
-            message.attempt = 0;
-            enqueue(message, false);
+        long revived = 0;
+        for (Message message :
+                in(State.DEAD).filter(message -> chosen.test(message.id)).toList()) {
+            if (holderOf(message.uniqueKey).isEmpty()) {
+                message.attempt = 0;
+                message.expired = false;
+                enqueue(message, false);
+                revived++;
+            }
         }
-        return revived.size();
+        return revived;
+    }
+
+    long discard(long id) {
+        return messages.values().removeIf(message -> message.id == id && message.state == State.DEAD) ? 1 : 0;
     }
 
     long purge() {
-        long purged = messages.values().stream()
-                .filter(message -> message.state != State.DEAD && !message.cancelled)
-                .count();
-        messages.values().removeIf(message -> message.state != State.DEAD);
-        return purged;
+        List<Message> purged = live().toList();
+        purged.forEach(message -> messages.remove(message.id));
+        return purged.stream().filter(message -> !message.cancelled).count();
     }
 
     void endDelays() {
         in(State.DELAYED).forEach(message -> enqueue(message, false));
     }
 
-    /** As the views should show them: id, state, attempt and checkpoint. */
+    void reachExpiry(long id) {
+        live().filter(message -> message.id == id).forEach(message -> message.expired = true);
+    }
+
+    void buryExpired() {
+        in(State.READY, State.DELAYED, State.LAPSED)
+                .filter(message -> message.expired)
+                .forEach(this::bury);
+    }
+
+    /** As the views should show them: id, state, attempt and checkpoint. Waiting counts as ready. */
     List<String> rows() {
         return messages.values().stream()
                 .filter(message -> !message.cancelled)
@@ -169,6 +269,33 @@ final class Model {
 
     private static String shownState(Message message) {
         return message.state == State.LAPSED ? "ready" : message.state.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The due messages of a key that it has room for. */
+    private List<Message> nextOf(String key) {
+        long room = settings.maxPerKey()
+                - live().filter(message -> key.equals(message.key) && message.admitted)
+                        .count();
+        assertThat(room).as("the room of key " + key).isNotNegative();
+        return in(State.READY)
+                .filter(message -> key.equals(message.key) && !message.admitted)
+                .limit(room)
+                .toList();
+    }
+
+    private Optional<Message> holderOf(String uniqueKey) {
+        return live().filter(message -> uniqueKey != null && uniqueKey.equals(message.uniqueKey) && !message.cancelled)
+                .findFirst();
+    }
+
+    private boolean isDoomed(Message message) {
+        return message.state == State.DEAD
+                || message.expired
+                || (message.state == State.LAPSED && message.attempt >= settings.maxAttempts());
+    }
+
+    private Stream<Message> live() {
+        return in(State.READY, State.DELAYED, State.LEASED, State.LAPSED);
     }
 
     private Stream<Message> in(State... states) {
@@ -199,5 +326,6 @@ final class Model {
 
     private void bury(Message message) {
         message.state = State.DEAD;
+        message.admitted = false;
     }
 }

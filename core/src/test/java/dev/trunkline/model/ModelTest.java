@@ -11,7 +11,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
-import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
 
@@ -28,17 +27,32 @@ class ModelTest {
         db.close();
     }
 
-    @Property(seed = "20261225", tries = 240)
-    void theSqlDoesWhatTheModelDoes(
-            @ForAll("steps") List<Step> steps,
-            @ForAll @IntRange(min = 1, max = 3) int maxAttempts,
-            @ForAll boolean packed) {
+    @Property(seed = "20261225", tries = 300, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    void theSqlDoesWhatTheModelDoes(@ForAll("steps") List<Step> steps, @ForAll("settings") Model.Settings settings) {
         db.run("select trunkline.drop_queue('jobs')");
         db.run(
-                "select trunkline.create_queue('jobs', jsonb_build_object('lease', '1 hour', 'max_attempts', ?, 'packed', ?))",
-                maxAttempts,
-                packed);
-        steps.forEach(new Driver(db, new Model(maxAttempts))::take);
+                """
+                select trunkline.create_queue('jobs', jsonb_build_object('lease', '1 hour', 'packed', ?, 'max_attempts', ?,
+                  'max_per_key', ?, 'max_leased', ?::int, 'archive_for', ?::text))""",
+                settings.packed(),
+                settings.maxAttempts(),
+                settings.maxPerKey(),
+                settings.maxLeased(),
+                settings.archive() ? "1 day" : null);
+        steps.forEach(new Driver(db, settings)::take);
+    }
+
+    @Provide
+    Arbitrary<Model.Settings> settings() {
+        Arbitrary<Boolean> either = Arbitraries.of(false, true);
+        return Combinators.combine(
+                        either,
+                        Arbitraries.of(1, 2, 3),
+                        either,
+                        Arbitraries.of(1, 2),
+                        Arbitraries.of(3, 10).injectNull(0.7),
+                        either)
+                .as(Model.Settings::new);
     }
 
     @Provide

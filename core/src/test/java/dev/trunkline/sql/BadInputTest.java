@@ -38,6 +38,19 @@ public class BadInputTest extends DatabaseTest {
             send_batch('jobs', array['1', concat(repeat('[', 101), repeat(']', 101))]::jsonb[]) | nested more than 100
             send_batch('jobs', null)                                  | bodies is null
             send_batch('jobs', '{1,2}', '{"{}"}')                     | headers has 1 elements, but bodies has 2
+            send('jobs', '1', key => '')                              | the key is 0 bytes long
+            send('jobs', '1', unique_key => repeat('é', 501))         | the unique key is 1002 bytes long
+            send_batch('jobs', '{1,2}', keys => '{a}')                | keys has 1 elements, but bodies has 2
+            create_queue('new', '{"max_per_key": null}')              | setting max_per_key cannot be null
+            create_queue('new', '{"packed": "maybe"}')                | setting packed cannot be "maybe"
+            create_queue('new', '{"rate_limit": -1}')                 | setting rate_limit cannot be -1
+            subscribe('jobs', 'a.b*')                                 | "a.b*" is not a pattern
+            publish('a..b', '1')                                      | "a..b" is not a topic
+            publish('a.*', '1')                                       | "a.*" is not a topic
+            publish('unheard', null)                                  | the body is null
+            replay_range('jobs', null)                                | is not a range of time
+            pause('nope')                                             | queue "nope" does not exist
+            once('jobs', null)                                        | the key is null
             receive('jobs', 0)                                        | max_messages is 0
             receive('jobs', 1, '-5 seconds')                          | lease is negative
             extend('jobs', 1, 1, '-5 seconds')                        | lease is negative

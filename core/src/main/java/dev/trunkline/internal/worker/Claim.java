@@ -74,7 +74,9 @@ record Claim(List<Claimed> messages, @Nullable Duration comeAgainIn, long askedA
                 row.getLong(8),
                 row.getLong(9),
                 row.getLong(10),
-                row.getBoolean(11));
+                row.getBoolean(11),
+                row.getString(14),
+                false);
         java.sql.Array packed = row.getArray(12);
         if (packed == null) {
             return List.of(first);

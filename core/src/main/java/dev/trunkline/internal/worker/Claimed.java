@@ -15,7 +15,9 @@ public record Claimed(
         long enqueuedAtMicros,
         long waitedMicros,
         long leaseMicros,
-        boolean suspect) {
+        boolean suspect,
+        @Nullable String key,
+        boolean archive) {
 
     /** A member of the pack that this stands for. */
     Claimed member(int index, String itsBody, @Nullable String itsHeaders) {
@@ -30,7 +32,30 @@ public record Claimed(
                 enqueuedAtMicros,
                 waitedMicros,
                 leaseMicros,
-                suspect);
+                suspect,
+                key,
+                archive);
+    }
+
+    Claimed toArchive() {
+        return new Claimed(
+                queue,
+                id,
+                token,
+                attempt,
+                body,
+                headers,
+                checkpoint,
+                enqueuedAtMicros,
+                waitedMicros,
+                leaseMicros,
+                suspect,
+                key,
+                true);
+    }
+
+    static long[] idsToArchive(List<Claimed> messages) {
+        return messages.stream().filter(Claimed::archive).mapToLong(Claimed::id).toArray();
     }
 
     static long[] ids(List<Claimed> messages) {

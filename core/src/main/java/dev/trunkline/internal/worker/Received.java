@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Received<T> implements Delivery<T> {
     private final Engine engine;
     private final Claimed message;
+    private volatile boolean archive;
     private final T body;
     private final boolean inTransaction;
     private volatile @Nullable String checkpoint;
@@ -43,7 +44,7 @@ public final class Received<T> implements Delivery<T> {
     }
 
     public Claimed message() {
-        return message;
+        return archive ? message.toArchive() : message;
     }
 
     @Override
@@ -64,6 +65,16 @@ public final class Received<T> implements Delivery<T> {
     @Override
     public Map<String, String> headers() {
         return Json.readHeaders(message.headers());
+    }
+
+    @Override
+    public Optional<String> key() {
+        return Optional.ofNullable(message.key());
+    }
+
+    @Override
+    public void archiveOnAck() {
+        archive = true;
     }
 
     @Override

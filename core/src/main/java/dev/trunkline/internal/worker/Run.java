@@ -23,12 +23,15 @@ public final class Run {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
     static final Duration TIME_TO_HEED_A_STOP = Duration.ofSeconds(2);
 
+    /** The message is as the handler left it. */
+    private record Decision(Claimed message, Outcome outcome) {}
+
     private final List<Claimed> messages;
     private final Duration timeout;
     private final Consumer<Run> onUnheeded;
     private final long leaseNanos;
     private final long claimedAt;
-    private final Map<Long, Outcome> outcomes = new HashMap<>();
+    private final Map<Long, Decision> decisions = new HashMap<>();
 
     private long renewedAt;
     private @Nullable Thread thread;
@@ -102,17 +105,18 @@ public final class Run {
     /** Returns false if the run was stopped, so that the outcome does not count. */
     synchronized boolean decide(List<Claimed> decided, Outcome outcome) {
         if (stop == null) {
-            decided.forEach(message -> outcomes.put(message.id(), outcome));
+            decided.forEach(message -> decisions.put(message.id(), new Decision(message, outcome)));
         }
         return stop == null;
     }
 
     synchronized void undecide(List<Claimed> decided) {
-        decided.forEach(message -> outcomes.remove(message.id()));
+        decided.forEach(message -> decisions.remove(message.id()));
     }
 
     synchronized boolean isCommitted(Claimed message) {
-        return outcomes.get(message.id()) instanceof Outcome.Committed;
+        Decision decision = decisions.get(message.id());
+        return decision != null && decision.outcome() instanceof Outcome.Committed;
     }
 
     /** Ends the run from its own thread. Returns false if it was stopped already. */
@@ -201,7 +205,8 @@ public final class Run {
     synchronized void addOutcomesTo(Settlement settlement) {
         Outcome undecided = stop != null ? stop : new Outcome.Failed("the handler ended with no outcome", null, false);
         for (Claimed message : messages) {
-            settlement.add(message, outcomes.getOrDefault(message.id(), undecided));
+            Decision decision = decisions.getOrDefault(message.id(), new Decision(message, undecided));
+            settlement.add(decision.message(), decision.outcome());
         }
     }
 }

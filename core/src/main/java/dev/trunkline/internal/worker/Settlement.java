@@ -26,10 +26,11 @@ public final class Settlement {
     /** Answers with the number of messages that were still held. */
     public static Sql ack(String queue, List<Claimed> messages) {
         return new Sql(
-                "select coalesce(cardinality(trunkline._ack(?, ?, ?)), 0)",
+                "select coalesce(cardinality(trunkline._ack(?, ?, ?, ?)), 0)",
                 queue,
                 Claimed.ids(messages),
-                Claimed.tokens(messages));
+                Claimed.tokens(messages),
+                Claimed.idsToArchive(messages));
     }
 
     public void add(Claimed message, Outcome outcome) {

@@ -113,10 +113,11 @@ final class Transaction implements AutoCloseable {
         }
         Sql commit = new Sql("close trunkline_guard")
                 .then(new Sql(
-                        "select trunkline._ack_all(?, ?, ?)",
+                        "select trunkline._ack_all(?, ?, ?, ?)",
                         run.queue(),
                         Claimed.ids(accepted),
-                        Claimed.tokens(accepted)))
+                        Claimed.tokens(accepted),
+                        Claimed.idsToArchive(accepted)))
                 .thenCommit();
         try {
             borrowed.call(Database.PATIENCE, connection -> commit.list(connection, row -> true));

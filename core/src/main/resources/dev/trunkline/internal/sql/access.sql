@@ -3,12 +3,14 @@
 create function trunkline._entry_points() returns table (access text, routine regprocedure) language sql stable as $$
   select e.access, p.oid::regprocedure
     from (values
-      ('any', '{schema_version, _queue_with}'::name[]),
-      ('send', '{send, send_batch}'),
+      ('any', '{schema_version, _queue_with, _schedules}'::name[]),
+      ('send', '{send, send_batch, publish}'),
       ('read', '{stats}'),
-      ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, maintain,
-                 once, once_batch, _poll, _watch, _ack, _ack_all, _refuse_commit, _fail_batch, _release_batch}'),
-      ('manage', '{create_queue, drop_queue, purge, cancel, redrive, redrive_all}')
+      ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, archive, maintain,
+                 once, once_batch, _poll, _watch, _ack, _ack_all, _refuse_commit, _fail_batch, _release_batch,
+                 _fire_schedule}'),
+      ('manage', '{create_queue, drop_queue, purge, cancel, redrive, redrive_all, discard, discard_all, replay,
+                   replay_range, pause, resume, subscribe, unsubscribe, unschedule, _declare_schedule}')
     ) e (access, names)
     join pg_catalog.pg_proc p on p.proname = any (e.names) and p.pronamespace = 'trunkline'::regnamespace
 $$;
@@ -28,7 +30,8 @@ begin
     execute format('grant execute on function %s to %I', routine, role_name);
   end loop;
   if access = 'read' then
-    execute format('grant select on trunkline.queues, trunkline.messages, trunkline.dead_letters to %I', role_name);
+    execute format('grant select on trunkline.queues, trunkline.messages, trunkline.dead_letters, trunkline.archived,
+                    trunkline.subscriptions, trunkline.schedules to %I', role_name);
   end if;
 end $$;
 

@@ -69,6 +69,19 @@ begin
   return key;
 end $$;
 
+create function trunkline._optional_key(what text, key text) returns text language sql as $$
+  select case when key is not null then trunkline._checked_key(what, key) end
+$$;
+
+create function trunkline._checked_name(what text, name text) returns text language plpgsql as $$
+begin
+  if name is null or length(name) not between 1 and 100 or name ~ '[\u0001-\u001f\u007f-\u009f]' then
+    perform trunkline._refuse(format('%s is not a %s name', coalesce(to_json(left(name, 120))::text, 'null'), what),
+      'A name is 1 to 100 characters, none of them a control character.');
+  end if;
+  return name;
+end $$;
+
 -- An array that goes with another, element by element.
 create function trunkline._check_pairs(what text, given int, other text, expected int) returns void
 language plpgsql as $$

@@ -11,13 +11,24 @@ end $$;
 create function trunkline._bury(q trunkline._queue, places tid[], reasons text[]) returns void language plpgsql as $$
 begin
   insert into trunkline._dead_letter
-         (queue_id, id, enqueued_at, died_at, attempt, bytes, priority, body, headers, checkpoint, errors)
+         (queue_id, id, enqueued_at, died_at, attempt, bytes, priority, key, unique_key, body, headers, checkpoint,
+          errors)
   select m.queue_id, one.id, m.enqueued_at, clock_timestamp(), m.attempt,
          case when m.bodies is null then m.bytes else trunkline._text_bytes(one.body, one.headers) end, m.priority,
-         one.body, one.headers, m.checkpoint, trunkline._with_error(m.errors, m.attempt, given.reason)
+         m.key, m.unique_key, one.body, one.headers, m.checkpoint,
+         trunkline._with_error(m.errors, m.attempt, given.reason)
     from unnest(places, reasons) given (place, reason) join trunkline._message m on m.ctid = given.place,
          trunkline._members(m) one;
   perform trunkline._remove(q, places);
+end $$;
+
+-- In order of id, so that nothing deadlocks.
+create function trunkline._lock_dead_letters(q trunkline._queue, ids bigint[]) returns tid[] language plpgsql as $$
+begin
+  return array(
+    select d.ctid from (select distinct unnest(ids) as id order by 1) given,
+           lateral (select x.ctid from trunkline._dead_letter x
+                     where x.queue_id = q.id and x.id = given.id for update) d);
 end $$;
 
 create function trunkline.redrive(queue text, ids bigint[]) returns bigint language plpgsql as $$
@@ -25,23 +36,28 @@ declare
   q trunkline._queue := trunkline._queue_to_work(queue);
   stamp timestamptz := trunkline._stamp(q.id);
   places tid[];
-  redriven bigint;
+  revived bigint[];
 begin
   -- Holds off drop_queue, as a send does.
   perform pg_sequence_last_value(trunkline._sequence('ids', q.id));
-  places := array(
-    select d.ctid from (select unnest(ids) as id order by 1) given,
-           lateral (select x.ctid from trunkline._dead_letter x
-                     where x.queue_id = q.id and x.id = given.id for update) d);
-  with revived as (delete from trunkline._dead_letter d where d.ctid = any (places) returning d.*)
-  insert into trunkline._message
-         (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, bytes, body, headers, checkpoint, errors)
-  select q.id, r.id, r.priority, r.priority, stamp, stamp, r.enqueued_at, r.bytes, r.body, r.headers, r.checkpoint,
-         r.errors
-    from revived r;
-  get diagnostics redriven = row_count;
+  places := trunkline._lock_dead_letters(q, ids);
+  with added as (
+    insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes,
+                                    key, unique_key, body, headers, checkpoint, errors)
+    select q.id, d.id, d.priority, d.priority, stamp, stamp, d.enqueued_at, stamp + q.expire_after, d.bytes,
+           d.key, d.unique_key, d.body, d.headers, d.checkpoint, d.errors
+      from trunkline._dead_letter d where d.ctid = any (places) order by d.unique_key, d.id
+    on conflict (queue_id, unique_key) where unique_key is not null do nothing
+    returning id)
+  select coalesce(array_agg(added.id), '{}') into revived from added;
+  if cardinality(revived) < cardinality(places) then
+    raise warning '% dead letters of queue % were not redriven: live messages have their unique keys',
+      cardinality(places) - cardinality(revived), to_json(q.name);
+    places := trunkline._lock_dead_letters(q, revived);
+  end if;
+  delete from trunkline._dead_letter d where d.ctid = any (places);
   perform trunkline._wake(q);
-  return redriven;
+  return cardinality(revived);
 end $$;
 
 create function trunkline.redrive_all(queue text) returns bigint language plpgsql as $$
@@ -57,4 +73,22 @@ begin
     redriven := redriven + trunkline.redrive(queue, ids);
   end loop;
   return redriven;
+end $$;
+
+create function trunkline.discard(queue text, ids bigint[]) returns bigint language plpgsql as $$
+declare
+  places tid[] := trunkline._lock_dead_letters(trunkline._queue_to_work(queue), ids);
+begin
+  delete from trunkline._dead_letter d where d.ctid = any (places);
+  return cardinality(places);
+end $$;
+
+create function trunkline.discard_all(queue text) returns bigint language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+  discarded bigint;
+begin
+  delete from trunkline._dead_letter d where d.queue_id = q.id;
+  get diagnostics discarded = row_count;
+  return discarded;
 end $$;

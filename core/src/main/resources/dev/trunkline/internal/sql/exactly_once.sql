@@ -10,9 +10,10 @@ begin
 end $$;
 
 -- Raises an error unless every message is still held, so that a commit can follow in the same round trip.
-create function trunkline._ack_all(queue text, ids bigint[], tokens bigint[]) returns void language plpgsql as $$
+create function trunkline._ack_all(queue text, ids bigint[], tokens bigint[], archived bigint[]) returns void
+language plpgsql as $$
 begin
-  if coalesce(cardinality(trunkline._ack(queue, ids, tokens)), 0) <> cardinality(ids) then
+  if coalesce(cardinality(trunkline._ack(queue, ids, tokens, archived)), 0) <> cardinality(ids) then
     raise using errcode = 'TL001', message = 'a message has a new holder or was cancelled';
   end if;
 end $$;
@@ -39,7 +40,7 @@ begin
 end $$;
 
 -- Returns true if there may be more.
-create function trunkline._forget_keys(q trunkline._queue) returns boolean language plpgsql as $$
+create function trunkline._forget_once_keys(q trunkline._queue) returns boolean language plpgsql as $$
 declare
   stamp timestamptz := clock_timestamp();
   expired tid[] := array(select o.ctid from trunkline._once o where o.queue_id = q.id and o.expires_at <= stamp

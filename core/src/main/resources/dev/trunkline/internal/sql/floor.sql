@@ -4,7 +4,7 @@
 -- It rests on one rule: whatever writes a visible_at takes its time from _stamp, or a later one.
 --
 -- Advisory locks have two keys. The first is 1414660096 plus the queue's id for an announcement (plus 0: for all
--- queues), and a little under 1414660096 for the other locks, each named where it is taken.
+-- queues), 1314660096 plus the queue's id for a key, and 1414660093 to 1414660095 for limits, migration and the floor.
 
 -- The clock, after telling _raise_floor that this transaction may yet commit rows stamped from now on.
 create function trunkline._stamp(queue_id int) returns timestamptz language plpgsql as $$

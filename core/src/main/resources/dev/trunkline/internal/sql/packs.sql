@@ -43,9 +43,9 @@ begin
       last := (first + last - 1) / 2;
     end loop;
     id := nextval(trunkline._sequence('ids', q.id));
-    insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, bytes, members,
-                                    body, headers, bodies, member_headers)
-    values (q.id, id, lane, lane, due, due, stamp, bytes, last - first + 1,
+    insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at,
+                                    bytes, members, body, headers, bodies, member_headers)
+    values (q.id, id, lane, lane, due, due, stamp, due + q.expire_after, bytes, last - first + 1,
             case when last = first then bodies[first] end, case when last = first then headers[first] end,
             case when last > first then bodies[first:last] end, case when last > first then headers[first:last] end);
     return query select generate_series(id, id + last - first);
@@ -88,9 +88,10 @@ begin
   with added as (
     insert into trunkline._message
            (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, claimed_at, token, holder, attempt, errors,
-            bytes, body, headers)
+            expires_at, bytes, body, headers)
     select m.queue_id, one.id, m.lane, m.priority, m.visible_at, m.due_at, m.enqueued_at, m.claimed_at, m.token,
-           m.holder, m.attempt, m.errors, trunkline._text_bytes(one.body, one.headers), one.body, one.headers
+           m.holder, m.attempt, m.errors, m.expires_at, trunkline._text_bytes(one.body, one.headers), one.body,
+           one.headers
       from trunkline._message m, trunkline._members(m) one
      where m.ctid = place and one.id > m.id
     returning ctid)

@@ -38,7 +38,8 @@ end $$;
 create function trunkline._poll(queues text[], shares int[], max_messages int, worker text,
                                 wary boolean, skip_suspects boolean, fill_for interval)
 returns table (turn int, id bigint, token bigint, attempt int, body text, headers text, checkpoint text,
-               enqueued_at bigint, waited bigint, lease bigint, suspect boolean, bodies text[], member_headers text[])
+               enqueued_at bigint, waited bigint, lease bigint, suspect boolean, bodies text[], member_headers text[],
+               key text)
 language plpgsql as $$
 declare
   q trunkline._queue;
@@ -66,12 +67,12 @@ begin
       end if;
     end if;
     for id, token, attempt, body, headers, checkpoint, enqueued_at, waited, lease, suspect, members, bodies,
-        member_headers in
+        member_headers, key in
       select c.id, c.token, c.attempt, c.body::text, c.headers::text, c.checkpoint::text,
              (date_part('epoch', c.enqueued_at) * 1e6)::bigint,
              (date_part('epoch', c.claimed_at - c.due_at) * 1e6)::bigint,
              (date_part('epoch', c.leased_until - c.claimed_at) * 1e6)::bigint, c.suspect,
-             c.members, c.bodies::text[], c.member_headers::text[]
+             c.members, c.bodies::text[], c.member_headers::text[], c.key
         from trunkline._claim(q, asked, q.lease, worker, wary, skip_suspects) c
     loop
       return next;

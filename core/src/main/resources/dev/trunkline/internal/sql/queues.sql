@@ -41,10 +41,7 @@ create function trunkline.create_queue(queue text, settings jsonb default '{}') 
 declare
   q trunkline._queue;
 begin
-  if queue is null or length(queue) not between 1 and 100 or queue ~ '[\u0001-\u001f\u007f-\u009f]' then
-    perform trunkline._refuse(format('%s is not a queue name', coalesce(to_json(left(queue, 120))::text, 'null')),
-      'A name is 1 to 100 characters, none of them a control character.');
-  end if;
+  perform trunkline._checked_name('queue', queue);
   if trunkline._queue_with(queue, settings) is not null then
     return;
   end if;
@@ -52,12 +49,19 @@ begin
   loop
     select * into q from trunkline._queue x where lower(x.name) = lower(queue) for no key update;
     if found then
-      perform trunkline._store_settings(trunkline._with_settings(q, settings));
+      q := trunkline._with_settings(q, settings);
+      perform trunkline._store_settings(q);
+      -- A limit may have been raised. Maintenance sees to any further keys.
+      if current_setting('transaction_isolation') = 'read committed' and settings ? 'max_per_key' then
+        perform trunkline._sweep_keys(q, null);
+      end if;
+      perform trunkline._wake(q);
       return;
     end if;
     q := trunkline._with_settings(q, settings);
     q.id := nextval(pg_get_serial_sequence('trunkline._queue', 'id'));
     q.name := queue;
+    q.paused := false;
     q.created_at := clock_timestamp();
     insert into trunkline._queue overriding system value values (q.*) on conflict do nothing;
     exit when found;
@@ -76,16 +80,23 @@ declare
   places tid[];
   messages bigint;
   purged bigint := 0;
+  keyed boolean := false;
 begin
   loop
-    select array_agg(m.ctid), max(m.id), coalesce(sum(m.members) filter (where not m.cancelled), 0)
-      into places, after, messages
-      from (select x.ctid, x.id, x.members, x.cancelled from trunkline._message x
+    select array_agg(m.ctid), max(m.id), coalesce(sum(m.members) filter (where not m.cancelled), 0),
+           keyed or count(m.key) > 0
+      into places, after, messages, keyed
+      from (select x.ctid, x.id, x.members, x.cancelled, x.key from trunkline._message x
              where x.queue_id = q.id and x.id > after and x.id <= newest order by x.id limit 10000 for update) m;
     exit when places is null;
     delete from trunkline._message m where m.ctid = any (places);
     purged := purged + messages;
   end loop;
+  -- Only now, since whoever holds a key's lock may not wait for a row. Later messages may be parked behind these.
+  if keyed then
+    perform pg_advisory_xact_lock(1314660096 + q.id, n) from generate_series(0, 255) n;
+    perform trunkline._sweep_keys(q, null);
+  end if;
   return purged;
 end $$;
 
@@ -102,6 +113,9 @@ begin
   perform trunkline.purge(queue);
   delete from trunkline._dead_letter d where d.queue_id = q.id;
   delete from trunkline._once o where o.queue_id = q.id;
+  delete from trunkline._unique u where u.queue_id = q.id;
+  delete from trunkline._rate r where r.queue_id = q.id;
+  delete from trunkline._archive a where a.queue_id = q.id;
   delete from trunkline._queue x where x.id = q.id;
   delete from trunkline._floor f where f.queue_id = q.id;
   execute format('drop sequence trunkline._wakes_%s', q.id);

@@ -3,34 +3,42 @@
 
 -- A row with a null id is no message: it says that the claim stopped early, and another would find more.
 create type trunkline._claimed as (
-  id bigint, token bigint, attempt int, body jsonb, headers jsonb, checkpoint jsonb,
+  id bigint, token bigint, attempt int, body jsonb, headers jsonb, key text, checkpoint jsonb,
   enqueued_at timestamptz, due_at timestamptz, claimed_at timestamptz, leased_until timestamptz,
   suspect boolean,  -- its lease ran out and this attempt is its last: it may be what kills its workers
   members int, bodies jsonb[], member_headers jsonb[]
 );
 
-create function trunkline._lapse_error(holder text) returns text language sql immutable as $$
-  select 'the lease ran out' || coalesce(' at ' || holder, '') || ': its holder died, hung or lost the database'
+-- Whether a claim must take a closer look at this due row. Null means no.
+create function trunkline._is_doubtful(m trunkline._message, moment timestamptz) returns boolean
+language sql immutable as $$
+  select m.lane = 0 or m.key is not null and not m.admitted or m.expires_at <= moment
 $$;
 
--- Takes the picked rows that must not be delivered again out of the queue, and returns the others.
-create function trunkline._retire(q trunkline._queue, picked tid[]) returns tid[] language plpgsql as $$
+-- Retires or parks the picked rows that may not be delivered, and returns the others. One whose key is busy is passed.
+create function trunkline._screen(q trunkline._queue, picked tid[], moment timestamptz) returns tid[]
+language plpgsql as $$
 declare
-  cancelled tid[];
-  spent tid[];
-  reasons text[];
+  doubtful tid[] := array(select m.ctid from trunkline._message m
+                           where m.ctid = any (picked) and trunkline._is_doubtful(m, moment));
+  free tid[] := trunkline._with_free_keys(q.id, doubtful);
 begin
-  select array_agg(m.ctid) filter (where m.cancelled),
-         array_agg(m.ctid) filter (where not m.cancelled),
-         array_agg(trunkline._lapse_error(m.holder)) filter (where not m.cancelled)
-    into cancelled, spent, reasons
-    from trunkline._message m
-   where m.ctid = any (picked) and m.lane = 0 and (m.cancelled or m.attempt >= q.max_attempts);
-  if cancelled is null and spent is null then
-    return picked;
-  end if;
-  perform trunkline._remove(q, cancelled), trunkline._bury(q, spent, reasons);
-  return array(select p from unnest(picked) p join trunkline._message m on m.ctid = p);
+  perform trunkline._retire(q, free, moment);
+  perform trunkline._park(q, free, moment);
+  return array(select p from unnest(picked) p join trunkline._message m on m.ctid = p
+                where p not in (select unnest(doubtful)) or p in (select unnest(free)));
+end $$;
+
+-- For one claim's own use: a floor just after this row.
+create function trunkline._floor_after(f trunkline._floor, place tid) returns trunkline._floor language plpgsql as $$
+declare
+  last record;
+begin
+  select m.lane, m.visible_at, m.id + m.members as id into last from trunkline._message m where m.ctid = place;
+  f.visible_at := array_fill('infinity'::timestamptz, array[last.lane::int]) || last.visible_at
+               || f.visible_at[last.lane + 2:];
+  f.id[last.lane + 1] := last.id;
+  return f;
 end $$;
 
 -- The first of the picked rows that fit into the count and the bytes. A pack that crosses the count is cut there,
@@ -64,28 +72,32 @@ returns setof trunkline._claimed language plpgsql as $$
 #variable_conflict use_variable
 declare
   f trunkline._floor := trunkline._floor_of(q.id);
-  started timestamptz := clock_timestamp();
   skipped_attempt int := case when skip_suspects then q.max_attempts - 1 end;
-  allowed int := wanted;
+  allowed int := case when trunkline._is_limited(q) then trunkline._allowance(q, f, wanted, skipped_attempt)
+                      else wanted end;
+  started timestamptz := clock_timestamp();
   taken int := 0;
   bytes_left bigint := 16777216;
   set_aside int := 0;
   stopped_early boolean := false;
   picked tid[];
-  asked int := case when q.packed then (wanted - 1) / 1024 + 1 else wanted end;  -- rows, which may be packs
+  asked int := case when q.packed then ceil(allowed / 1024.0) else allowed end;  -- rows, which may be packs
   seen int;
   offered int;
   fitted int;
   bytes bigint;
   lapsed_attempt int;
+  doubtful boolean;
   stamp timestamptz;
   token bigint;
 begin
   loop
-    select array_agg(x.ctid), count(*), sum(x.members), sum(x.bytes), max(x.attempt) filter (where x.lane = 0)
-      into picked, seen, offered, bytes, lapsed_attempt
+    select array_agg(x.ctid), count(*), sum(x.members), sum(x.bytes), max(x.attempt) filter (where x.lane = 0),
+           bool_or(x.doubtful)
+      into picked, seen, offered, bytes, lapsed_attempt, doubtful
       from (select head.* from trunkline._lanes(f) l, lateral (
-              select m.ctid, m.members, m.bytes, m.attempt, m.lane from trunkline._message m
+              select m.ctid, m.members, m.bytes, m.attempt, m.lane, trunkline._is_doubtful(m, started) as doubtful
+                from trunkline._message m
                where m.queue_id = q.id and m.lane = l.lane
                  and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
                  and (m.lane > 0 or m.attempt is distinct from skipped_attempt)
@@ -93,11 +105,12 @@ begin
              limit asked) x;
     exit when seen = 0;
 
-    if lapsed_attempt is not null then
-      picked := trunkline._retire(q, picked);
+    if doubtful then
+      f := trunkline._floor_after(f, picked[seen]);
+      picked := trunkline._screen(q, picked, started);
       set_aside := set_aside + seen - cardinality(picked);
       offered := (select coalesce(sum(m.members), 0) from trunkline._message m where m.ctid = any (picked));
-      if wary then
+      if wary and lapsed_attempt is not null then
         allowed := case when lapsed_attempt >= q.max_attempts - 1 then 1
                         else least(allowed, greatest(1, wanted >> least(lapsed_attempt, 30))) end;
         stopped_early := allowed < wanted;
@@ -115,24 +128,29 @@ begin
     return query
       update trunkline._message m
          set lane = 0, visible_at = trunkline._after(stamp, lease), claimed_at = stamp, token = token,
-             holder = worker, attempt = least(m.attempt, 2147483646) + 1,
+             holder = worker, admitted = m.key is not null, attempt = least(m.attempt, 2147483646) + 1,
              due_at = case when m.lane = 0 then m.visible_at else m.due_at end,
              errors = case when m.lane = 0
                            then trunkline._with_error(m.errors, m.attempt, trunkline._lapse_error(m.holder))
                            else m.errors end
         from unnest(picked) p
        where m.ctid = p
-      returning m.id, m.token, m.attempt, m.body, m.headers, m.checkpoint, m.enqueued_at, m.due_at, m.claimed_at,
-                m.visible_at, coalesce(lapsed_attempt is not null and m.attempt >= q.max_attempts, false),
+      returning m.id, m.token, m.attempt, m.body, m.headers, m.key collate "default", m.checkpoint, m.enqueued_at,
+                m.due_at, m.claimed_at, m.visible_at,
+                coalesce(lapsed_attempt is not null and m.attempt >= q.max_attempts, false),
                 m.members, m.bodies, m.member_headers;
     taken := taken + offered;
     bytes_left := bytes_left - bytes;
     stopped_early := stopped_early or set_aside >= 1000;
     exit when taken >= allowed or seen < asked or stopped_early;
     -- As many rows as should do, going by the last ones: each row that is locked is kept from other claims.
-    asked := least(ceil((allowed - taken) / greatest(offered::float8 / seen, 1)), asked * 8::bigint);
+    asked := least(ceil((allowed - taken)::float8 * seen / greatest(offered, 0.25)), asked * 8::bigint,
+                   greatest(allowed - taken, 1000));
   end loop;
 
+  if taken > 0 and q.rate_limit is not null then
+    perform trunkline._note_rate(q, stamp, taken);
+  end if;
   if trunkline._floor_is_stale(f, started, busy => stamp is not null) then
     perform trunkline._raise_floor(q.id, from_scratch => false);
   end if;
@@ -163,13 +181,13 @@ begin
   if q.packed then
     return query
       select generate_series(c.id, c.id + c.members - 1), c.token, c.attempt, unnest(coalesce(c.bodies, array[c.body])),
-             unnest(coalesce(c.member_headers, array[c.headers])), null::text, c.checkpoint, c.enqueued_at,
+             unnest(coalesce(c.member_headers, array[c.headers])), c.key, c.checkpoint, c.enqueued_at,
              c.claimed_at - c.due_at, c.leased_until
         from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
        where c.id is not null;
   else
     return query
-      select c.id, c.token, c.attempt, c.body, c.headers, null::text, c.checkpoint, c.enqueued_at,
+      select c.id, c.token, c.attempt, c.body, c.headers, c.key, c.checkpoint, c.enqueued_at,
              c.claimed_at - c.due_at, c.leased_until
         from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
        where c.id is not null;

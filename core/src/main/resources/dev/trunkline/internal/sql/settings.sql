@@ -7,7 +7,14 @@ language sql immutable as $$
          ('backoff_min', 'delay', '"1 second"', false),
          ('backoff_max', 'delay', '"1 hour"', false),
          ('packed', 'switch', 'false', false),
-         ('once_for', 'period', '"7 days"', false)
+         ('once_for', 'period', '"7 days"', false),
+         ('archive_for', 'period', 'null', true),
+         ('expire_after', 'period', 'null', true),
+         ('unique_for', 'period', 'null', true),
+         ('max_leased', 'count', 'null', true),
+         ('max_per_key', 'count', '1', false),
+         ('rate_limit', 'count', 'null', true),
+         ('rate_period', 'period', '"1 second"', false)
 $$;
 
 create function trunkline._check_setting(setting text, given jsonb) returns void language plpgsql as $$
@@ -68,6 +75,7 @@ end $$;
 create function trunkline._store_settings(q trunkline._queue) returns void language sql as $$
   update trunkline._queue x
      set lease = q.lease, max_attempts = q.max_attempts, backoff_min = q.backoff_min, backoff_max = q.backoff_max,
-         once_for = q.once_for
+         once_for = q.once_for, archive_for = q.archive_for, expire_after = q.expire_after, unique_for = q.unique_for,
+         max_leased = q.max_leased, max_per_key = q.max_per_key, rate_limit = q.rate_limit, rate_period = q.rate_period
    where x.id = q.id
 $$;

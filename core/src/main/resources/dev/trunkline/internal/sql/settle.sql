@@ -2,10 +2,21 @@
 -- Each first locks its rows, in order of id so that nothing deadlocks, and then changes them by ctid. A join by id,
 -- or id = ANY, can be planned as a scan of the whole queue while the table is empty; a LATERAL look-up cannot.
 
--- Deletes rows that the caller has locked.
+-- Deletes rows that the caller has locked, and lets in what waited for them.
 create function trunkline._remove(q trunkline._queue, places tid[]) returns void language plpgsql as $$
+declare
+  keys text[];
+  admitted boolean[];
 begin
-  delete from trunkline._message m where m.ctid = any (places);
+  with gone as (delete from trunkline._message m where m.ctid = any (places) returning m.key, m.admitted)
+  select array_agg(k.key), array_agg(k.admitted) into keys, admitted
+    from (select gone.key, bool_or(gone.admitted) as admitted from gone where gone.key is not null group by 1) k;
+  if keys is not null then
+    perform trunkline._wake_keys(q, keys, had_turn => admitted);
+  end if;
+  if q.max_leased is not null then
+    perform trunkline._wake(q);
+  end if;
 end $$;
 
 -- Locks the rows that these tokens still hold. Returns where each is stored and where it stands in ids, and the ids
@@ -36,16 +47,23 @@ begin
                      where x.queue_id = q.id and x.id = given.id and x.token = given.token for update) m;
   end if;
   if cancelled is not null then
+    -- All at once, as the caller may go on to remove the others.
+    perform trunkline._lock_keys(q.id, array(select m.key from trunkline._message m
+                                              where m.ctid = any (places || cancelled)));
     perform trunkline._remove(q, cancelled);
   end if;
 end $$;
 
--- Returns the ids that were held, or null if none was.
-create function trunkline._ack(queue text, ids bigint[], tokens bigint[]) returns bigint[] language plpgsql as $$
+-- Returns the ids that were held, or null if none was. The archived ones are kept whatever the queue's setting.
+create function trunkline._ack(queue text, ids bigint[], tokens bigint[], archived bigint[] default null)
+returns bigint[] language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
   held record := trunkline._lock_held(q, ids, tokens, keep_packs => true);
 begin
+  if q.archive_for is not null or archived <> '{}' then
+    perform trunkline._keep(q, held.places, chosen => case when q.archive_for is null then archived end);
+  end if;
   perform trunkline._remove(q, held.places);
   return held.held_ids;
 end $$;
@@ -141,7 +159,7 @@ begin
   if locked.place is null or locked.cancelled then
     return false;
   end if;
-  update trunkline._message m set cancelled = true
+  update trunkline._message m set cancelled = true, unique_key = null
    where m.ctid = locked.place and m.lane = 0 and m.visible_at > clock_timestamp();
   if not found then
     perform trunkline._remove(q, array[locked.place]);

@@ -23,7 +23,15 @@ create table trunkline._queue (
   backoff_min interval not null,
   backoff_max interval not null,
   packed boolean not null,
-  once_for interval not null
+  once_for interval not null,
+  archive_for interval,
+  expire_after interval,
+  unique_for interval,
+  max_leased int,
+  max_per_key int not null,
+  rate_limit int,
+  rate_period interval not null,
+  paused boolean not null
 );
 create unique index _queue_name on trunkline._queue (lower(name));
 
@@ -31,10 +39,11 @@ create unique index _queue_name on trunkline._queue (lower(name));
 -- Lane 0 holds the leased rows, with visible_at at the end of the lease.
 create table trunkline._message (
   id bigint not null,
-  visible_at timestamptz,
+  visible_at timestamptz,  -- null while it waits for its key: see keys.sql
   enqueued_at timestamptz not null,
   due_at timestamptz not null,  -- when the wait for the present or the next attempt began
   claimed_at timestamptz,
+  expires_at timestamptz,
   token bigint,  -- set exactly while the row is in lane 0
   queue_id int not null,
   attempt int not null default 0,
@@ -43,6 +52,9 @@ create table trunkline._message (
   lane smallint not null,
   priority smallint not null,
   cancelled boolean not null default false,  -- stays until its holder has let go, so that the holder can be told
+  admitted boolean not null default false,
+  key text collate "C",
+  unique_key text collate "C",
   holder text,
   body jsonb,
   headers jsonb,
@@ -60,6 +72,11 @@ create table trunkline._message (
 );
 -- Partial also so that a look-up by id cannot use it: planned on an empty table, it otherwise does.
 create index _message_claim on trunkline._message (queue_id, lane, visible_at, id) where visible_at is not null;
+-- A plain message is in none of these.
+create index _message_key on trunkline._message (queue_id, key, id) where key is not null and not admitted;
+create index _message_admitted on trunkline._message (queue_id, key) where admitted;
+create unique index _message_unique on trunkline._message (queue_id, unique_key) where unique_key is not null;
+create index _message_expiry on trunkline._message (queue_id, expires_at) where expires_at is not null;
 
 -- The default method takes longer to compress a pack than all other work on it together.
 do $$
@@ -87,7 +104,8 @@ create table trunkline._upkeep (
   queue_id int primary key references trunkline._queue on delete cascade,
   next_at timestamptz not null default '-infinity',
   sweep_before timestamptz,  -- null: the next step begins a new pass
-  sweep_width interval
+  sweep_width interval,
+  sweep_after_key text
 ) with (fillfactor = 50, autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
 
 create table trunkline._dead_letter (
@@ -98,6 +116,8 @@ create table trunkline._dead_letter (
   attempt int not null,
   bytes int not null,
   priority smallint not null,
+  key text collate "C",
+  unique_key text collate "C",
   body jsonb,
   headers jsonb,
   checkpoint jsonb,
@@ -113,6 +133,71 @@ create table trunkline._once (
   primary key (queue_id, key)
 ) with (autovacuum_vacuum_scale_factor = 0.02);
 create index _once_expiry on trunkline._once (queue_id, expires_at);
+
+create table trunkline._unique (
+  id bigint not null,
+  expires_at timestamptz not null,
+  queue_id int not null,
+  unique_key text collate "C" not null,
+  primary key (queue_id, unique_key)
+) with (autovacuum_vacuum_scale_factor = 0.02);
+create index _unique_expiry on trunkline._unique (queue_id, expires_at);
+
+-- The claims of the last rate_period, with a running total.
+create table trunkline._rate (
+  queue_id int not null,
+  claimed_at timestamptz not null,
+  messages int not null,
+  total bigint not null,
+  primary key (queue_id, claimed_at)
+) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+
+create table trunkline._archive (
+  id bigint not null,
+  enqueued_at timestamptz not null,
+  due_at timestamptz not null,
+  claimed_at timestamptz,
+  finished_at timestamptz not null,
+  expires_at timestamptz not null,
+  expires_on date not null,  -- in UTC: see archive.sql
+  queue_id int not null,
+  attempt int not null,
+  priority smallint not null,
+  key text collate "C",
+  body jsonb,
+  headers jsonb
+) partition by list (expires_on);
+create index _archive_id on trunkline._archive (queue_id, id);
+create index _archive_finish on trunkline._archive (queue_id, finished_at, id);
+create table trunkline._archive_rest partition of trunkline._archive for values in ('infinity');
+create index _archive_rest_expiry on trunkline._archive_rest (expires_at) where expires_at < 'infinity';
+
+create table trunkline._archive_upkeep (failed_at timestamptz primary key);
+insert into trunkline._archive_upkeep values ('-infinity');
+
+create table trunkline._subscription (
+  queue_id int not null references trunkline._queue on delete cascade,
+  pattern text not null,
+  prefix text not null,  -- the words before the first wildcard, which cost less to test than the expression
+  expression text not null,
+  primary key (queue_id, pattern)
+);
+
+create table trunkline._schedule (
+  name text primary key,
+  queue_id int not null references trunkline._queue on delete cascade,
+  cron text,
+  zone text,
+  every interval,
+  missed text not null,
+  next_at timestamptz not null,
+  last_at timestamptz,
+  body jsonb not null,
+  headers jsonb,
+  priority smallint not null,
+  key text,
+  unique_key text
+);
 
 create function trunkline.schema_version(out version int, out oldest_library int) language sql stable as $$
   select version, oldest_library from trunkline._version

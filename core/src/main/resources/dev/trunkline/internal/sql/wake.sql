@@ -49,6 +49,10 @@ begin
     if trunkline._floor_is_stale(f, started, busy => false) then
       perform trunkline._raise_floor(q.id, from_scratch => false);
     end if;
+    if due is not null and trunkline._is_limited(q) then
+      due := greatest(due, trunkline._opens_at(q, started));
+      due := case when due <= started + horizons_ms[i] * interval '1 ms' then due end;
+    end if;
     due_in_ms := date_part('epoch', due - started) * 1000;
     -- Also when something is due: another worker may take that, and leave this one idle.
     if listening and coalesce(pg_sequence_last_value(trunkline._sequence('wakes', q.id)) > 2, true) then

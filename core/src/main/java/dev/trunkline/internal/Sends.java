@@ -1,0 +1,35 @@
+package dev.trunkline.internal;
+
+import dev.trunkline.OutcomeUnknownException;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Runs a statement that sends, and answers with one row. */
+public final class Sends {
+    private Sends() {}
+
+    /** In the caller's transaction. */
+    public static <R> R in(Connection tx, Sql send, Sql.Row<R> reader) {
+        try {
+            return send.list(tx, reader).get(0);
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    /** In a commit of its own, which is never repeated. */
+    public static <R> R alone(Database database, String destination, Sql send, Sql.Row<R> reader) {
+        return database.call(connection -> {
+            try {
+                return send.list(connection, reader).get(0);
+            } catch (SQLException e) {
+                if (SqlErrors.connectionLost(e)) {
+                    throw new OutcomeUnknownException(
+                            "the connection broke during a send to " + destination + ", which may or may not be stored",
+                            e);
+                }
+                throw e;
+            }
+        });
+    }
+}

@@ -1,0 +1,177 @@
+package dev.trunkline.sql;
+
+import static java.time.Duration.ofMillis;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trunkline.support.DatabaseTest;
+import dev.trunkline.support.Session;
+import dev.trunkline.support.Together;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+public class KeyTest extends DatabaseTest {
+    @BeforeEach
+    public void createQueue() {
+        create("{}");
+    }
+
+    /** Each name is a body, and its first letter the key. */
+    private List<Long> sendKeyed(String names, String options) {
+        return db.numbers(
+                "select trunkline.send('jobs', to_jsonb(name), key => left(name, 1)" + options
+                        + ") from unnest(string_to_array(?, ' ')) name",
+                names);
+    }
+
+    private List<Long> sendKeyed(String names) {
+        return sendKeyed(names, "");
+    }
+
+    private static String names(List<Held> held) {
+        return held.stream().map(one -> one.body().replace("\"", "")).collect(joining(" "));
+    }
+
+    private String workOneAtATime() {
+        List<Held> order = new ArrayList<>();
+        for (List<Held> next = receive(1); !next.isEmpty(); next = receive(1)) {
+            order.addAll(next);
+            ackAll(db, next);
+        }
+        return names(order);
+    }
+
+    @Test
+    public void aKeyRunsOneAtATimeAndKeysTakeTurns() {
+        sendKeyed("a1 a2 a3 a4 b1 b2 c1");
+
+        assertThat(workOneAtATime()).isEqualTo("a1 b1 c1 a2 b2 a3 a4");
+    }
+
+    @Test
+    public void aRetryAReleaseAndALostLeaseKeepTheTurn() {
+        sendKeyed("a1 a2");
+        call("fail", receive(5).get(0), "'boom'", "'0'");
+        call("release", receive(5).get(0));
+        letLeaseRunOut(receive(5).get(0));
+        List<Held> again = receive(5);
+        assertThat(names(again)).isEqualTo("a1");
+
+        call("fail", again.get(0), "'boom'", "'1 hour'");
+        assertThat(receive(5)).isEmpty();
+        assertThat(counts()).isEqualTo("1 delayed, 1 waiting");
+    }
+
+    @Test
+    public void priorityDoesNotReorderAKeyAndADelayedMessageJoinsWhenDue() {
+        sendKeyed("a1", ", delay => '1 hour'");
+        sendKeyed("a2", ", priority => 5");
+        sendKeyed("a3", ", priority => 1");
+
+        assertThat(workOneAtATime()).isEqualTo("a2 a3");
+    }
+
+    @Test
+    public void everyKindOfRemovalFreesTheKey() {
+        create("{'max_attempts': 1}");
+        List<Long> ids = sendKeyed("a1 a2 a3 a4 a5 a6");
+        call("fail", receive(9).get(0), "'dead'");
+        db.run("select trunkline.cancel('jobs', ?)", ids.get(1));
+        Held third = receiveOne();
+        db.run("select trunkline.cancel('jobs', ?)", third.id());
+        assertThat(receive(9))
+                .as("while the cancelled one may still be running")
+                .isEmpty();
+        ack(third);
+        letLeaseRunOut(receiveOne());
+        receive(9);
+
+        assertThat(workOneAtATime()).isEqualTo("a5 a6");
+    }
+
+    @Test
+    public void aRaisedLimitWakesWhatWaits() {
+        create("{'max_per_key': 2}");
+        sendKeyed("a1 a2 a3 a4 a5 b1");
+        assertThat(names(receive(9))).isEqualTo("a1 a2 b1");
+
+        create("{'max_per_key': 4}");
+        assertThat(names(receive(9))).isEqualTo("a3 a4");
+    }
+
+    @Test
+    public void aMessageThatIsBeingParkedIsWokenByAnAckThatRacesIt() {
+        sendKeyed("a1");
+        Held first = receiveOne();
+        sendKeyed("a2");
+        Session parking = db.begin();
+        assertThat(receive(parking, 1)).isEmpty();
+        var ack = Together.start(1, i -> ackAll(db.session(), List.of(first)));
+        awaitSomeoneBlocked();
+        parking.run("commit");
+        ack.join();
+
+        assertThat(workOneAtATime()).isEqualTo("a2");
+    }
+
+    @Test
+    public void aClaimPassesAKeyThatIsBusyAndNeverWaits() {
+        sendKeyed("a1");
+        ackAll(db.begin(), receive(1));
+        sendKeyed("a2 b1");
+
+        assertThat(names(receive(9))).isEqualTo("b1");
+    }
+
+    @Test
+    public void theSweepFindsAKeyStrandedByHand() {
+        sendKeyed("a1 a2");
+        db.run("delete from trunkline._message where id = ?", receive(9).get(0).id());
+        assertThat(counts()).isEqualTo("1 waiting");
+
+        db.run("select trunkline.maintain()");
+        assertThat(workOneAtATime()).isEqualTo("a2");
+    }
+
+    private void aRetryingKeyHoldsItsOrderAndOthersFlowWith(int thousands) {
+        db.run("alter table trunkline._message set (autovacuum_enabled = off)");
+        sendKeyed("w1 w2 w3");
+        workOneAtATime();
+        long first = sendKeyed("a1").get(0);
+        call("fail", receiveOne(), "'boom'", "'1 hour'");
+        long second = send(1000, ", keys => array_fill('a'::text, '{1000}')").get(0);
+        for (int i = 1; i < thousands; i++) {
+            send(1000, ", keys => array_fill('a'::text, '{1000}')");
+        }
+        sendKeyed("b1 b2");
+
+        List<Held> got = List.of();
+        for (int calls = 0; got.isEmpty(); calls++) {
+            assertThat(calls).isLessThanOrEqualTo(thousands);
+            got = receive(1);
+        }
+        assertThat(names(got)).isEqualTo("b1");
+        letPass(ofMillis(25));
+        receive(1);
+        assertThat(db.buffers("select trunkline.ack('jobs', %d, %d)"
+                        .formatted(got.get(0).id(), got.get(0).token())))
+                .isLessThan(200);
+        assertThat(db.buffers("select trunkline.receive('jobs', 5)")).isLessThan(300);
+        assertThat(db.buffers("select trunkline.cancel('jobs', " + first + ")")).isLessThan(200);
+        assertThat(ids(receive(5))).containsExactly(second);
+    }
+
+    @Test
+    public void aRetryingKeyHoldsItsOrderAndOthersFlow() {
+        aRetryingKeyHoldsItsOrderAndOthersFlowWith(40);
+    }
+
+    @Test
+    @Tag("long")
+    public void evenWithAMillionBehindIt() {
+        aRetryingKeyHoldsItsOrderAndOthersFlowWith(1000);
+    }
+}
