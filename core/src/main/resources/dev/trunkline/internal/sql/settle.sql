@@ -25,7 +25,7 @@ create function trunkline._lock_held(q trunkline._queue, ids bigint[], tokens bi
                                      out places tid[], out indexes int[], out held_ids bigint[])
 language plpgsql as $$
 declare
-  cancelled tid[];
+  let_go tid[];
 begin
   if cardinality(ids) is distinct from cardinality(tokens) then
     perform trunkline._check_pairs('tokens', cardinality(tokens), 'ids', cardinality(ids));
@@ -33,24 +33,24 @@ begin
   if q.packed then
     select array_agg(m.place) filter (where not m.cancelled), array_agg(m.n) filter (where not m.cancelled),
            array_agg(m.place) filter (where m.cancelled)
-      into places, indexes, cancelled
+      into places, indexes, let_go
       from trunkline._lock_packs(q, ids, tokens, keep_packs, skip_locked => false) m;
     held_ids := nullif(array(
       select generate_series(m.id, m.id + m.members - 1) from trunkline._message m where m.ctid = any (places)), '{}');
   else
     select array_agg(m.ctid) filter (where not m.cancelled), array_agg(given.n) filter (where not m.cancelled),
            array_agg(given.id) filter (where not m.cancelled), array_agg(m.ctid) filter (where m.cancelled)
-      into places, indexes, held_ids, cancelled
+      into places, indexes, held_ids, let_go
       from (select distinct on (id, token) * from unnest(ids, tokens) with ordinality u (id, token, n)
              order by id, token) given,
            lateral (select x.ctid, x.cancelled from trunkline._message x
                      where x.queue_id = q.id and x.id = given.id and x.token = given.token for update) m;
   end if;
-  if cancelled is not null then
+  if let_go is not null then
     -- All at once, as the caller may go on to remove the others.
     perform trunkline._lock_keys(q.id, array(select m.key from trunkline._message m
-                                              where m.ctid = any (places || cancelled)));
-    perform trunkline._remove(q, cancelled);
+                                              where m.ctid = any (places || let_go)));
+    perform trunkline._remove(q, let_go);
   end if;
 end $$;
 
