@@ -101,6 +101,7 @@ class DocsTest extends DatabaseTest {
         Connection tx = db.session().connection();
         tx.setAutoCommit(false);
         try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            loader.setDefaultAssertionStatus(true);
             loader.loadClass("Page")
                     .getMethod("run", DataSource.class, Connection.class)
                     .invoke(null, db.pool(config -> {}), tx);

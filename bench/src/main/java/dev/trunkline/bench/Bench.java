@@ -26,6 +26,7 @@ final class Bench implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final long started = System.nanoTime();
+    private final Peers peers;
     private final boolean quick;
     private final @Nullable Integer chosenRounds;
     private final TemporaryPostgres server;
@@ -37,10 +38,15 @@ final class Bench implements AutoCloseable {
         R measure(boolean warmUp) throws Exception;
     }
 
-    Bench(Programs programs, boolean quick, @Nullable Integer chosenRounds) throws IOException {
+    Bench(Programs programs, Peers peers, boolean quick, @Nullable Integer chosenRounds) throws IOException {
+        this.peers = peers;
         this.quick = quick;
         this.chosenRounds = chosenRounds;
         server = TemporaryPostgres.start(programs, SETTINGS.toArray(String[]::new));
+    }
+
+    Peers peers() {
+        return peers;
     }
 
     boolean quick() {

@@ -54,6 +54,14 @@ final class Database implements AutoCloseable {
         }
     }
 
+    void runScript(String sql) throws SQLException {
+        try (Connection connection = pool.getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        }
+    }
+
     /** The first value of a query's first row. */
     <T> T value(Class<T> type, String sql, Object... parameters) throws SQLException {
         try (Connection connection = pool.getConnection();

@@ -1,6 +1,8 @@
 package dev.trunkline.bench;
 
+import dev.trunkline.embedded.Programs;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -24,7 +26,10 @@ public final class Main implements Callable<Integer> {
             new SingleSends(),
             new Backlog(),
             new Packs(),
-            new Firehose());
+            new Firehose(),
+            new Keys(),
+            new Archiving(),
+            new Baseline());
 
     @Parameters(
             paramLabel = "NAME",
@@ -39,9 +44,20 @@ public final class Main implements Callable<Integer> {
     @Nullable
     Integer rounds;
 
-    @Option(names = "--postgres", paramLabel = "FOLDER", description = "An installed PostgreSQL's programs, in place of the embedded ones, which are built for size and not for speed.")
+    @Option(
+            names = "--postgres",
+            paramLabel = "FOLDER",
+            description =
+                    "An installed PostgreSQL's programs, in place of the embedded ones, which are built for size and not for speed.")
     @Nullable
     Path postgres;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "FILE",
+            description = "What `./trunkline schema` prints at another commit.")
+    @Nullable
+    Path baseline;
 
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")
     boolean help;
@@ -60,7 +76,8 @@ public final class Main implements Callable<Integer> {
             throw new ParameterException(commandLine, "--rounds is " + rounds + ". Give 1 or more.");
         }
         PrintWriter out = commandLine.getOut();
-        try (var bench = new Bench(postgres == null ? Programs.bundled() : new Programs(postgres), quick, rounds)) {
+        try (var bench = new Bench(
+                postgres == null ? Programs.bundled() : new Programs(postgres), new Peers(baseline), quick, rounds)) {
             List<Figure> figures = new ArrayList<>();
             try {
                 for (Scenario scenario : chosen) {

@@ -14,9 +14,7 @@ import java.util.List;
 
 /** Batches flow through the SQL functions while an old snapshot keeps vacuum from removing anything. */
 final class OldSnapshot implements Scenario {
-    private static final int CLIENTS = 4;
     private static final int BATCH = 100;
-    private static final SqlQueue QUEUE = new SqlQueue("flow");
 
     @Override
     public String name() {
@@ -49,11 +47,11 @@ final class OldSnapshot implements Scenario {
 
     private static Result measure(Bench bench, Duration duration, boolean underSnapshot) throws Exception {
         // Trunkline stays open, with a connection to spare, so that maintenance runs as it would in production.
-        try (Database database = bench.newDatabase(CLIENTS + 1);
+        try (Database database = bench.newDatabase(SqlFlow.CLIENTS + 1);
                 Trunkline trunkline = Trunkline.open(database.pool())) {
-            trunkline.queue(QUEUE.name(), Body.class);
+            trunkline.queue(SqlFlow.QUEUE.name(), Body.class);
             database.execute("checkpoint");
-            return underSnapshot ? flowUnderSnapshot(database, duration) : flow(database, duration);
+            return underSnapshot ? flowUnderSnapshot(database, duration) : SqlFlow.run(database, BATCH, duration);
         }
     }
 
@@ -63,7 +61,7 @@ final class OldSnapshot implements Scenario {
             statement.execute("set application_name = 'old snapshot'");
             statement.execute("begin isolation level repeatable read; select count(*) from trunkline.messages");
             long horizon = heldHorizon(database);
-            Result result = flow(database, duration);
+            Result result = SqlFlow.run(database, BATCH, duration);
             Tally.requireCount("the snapshot's xmin at the end", horizon, heldHorizon(database));
             return result;
         }
@@ -77,18 +75,5 @@ final class OldSnapshot implements Scenario {
             throw new IllegalStateException("the old snapshot does not hold the xmin horizon");
         }
         return xmin;
-    }
-
-    private static Result flow(Database database, Duration duration) throws Exception {
-        var tally = new Tally();
-        Result result = Clients.run(CLIENTS, duration, () -> QUEUE.cycle(database, tally, BATCH, BATCH));
-        // A claim that races another can come back short, and so leave a few behind.
-        int left;
-        do {
-            left = QUEUE.cycle(database, tally, 0, BATCH);
-        } while (left > 0);
-        tally.requireEachDoneOnce();
-        QUEUE.requireLeft(database, 0, 0);
-        return result;
     }
 }

@@ -9,7 +9,7 @@ import dev.trunkline.QueueSettings;
 import dev.trunkline.Sent;
 import dev.trunkline.Trunkline;
 import dev.trunkline.bench.Figure.Target;
-import java.sql.SQLException;
+import dev.trunkline.internal.Schema;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,14 +18,7 @@ import java.util.List;
 
 /** Send, claim and acknowledge at full speed, on a packed queue and on a plain one. */
 final class Packs implements Scenario {
-    private static final int CLIENTS = 4;
     private static final int BATCH = 1000;
-    private static final SqlQueue QUEUE = new SqlQueue("flow");
-
-    /** Sends so many messages, then claims and acknowledges up to that many. */
-    private interface Cycle {
-        int run(Database database, MessageQueue<Body> queue, Tally tally, int send, int claim) throws Exception;
-    }
 
     @Override
     public String name() {
@@ -37,10 +30,10 @@ final class Packs implements Scenario {
         List<Integer> plainSizes = bench.size(List.of(100, BATCH, 3000), List.of(100));
         int batch = bench.size(BATCH, 100);
         List<Bench.Contender<Double>> contenders = new ArrayList<>();
-        contenders.add(warmUp -> measure(bench, true, batch, Packs::fromSql));
-        contenders.add(warmUp -> measure(bench, false, batch, Packs::fromSql));
-        contenders.add(warmUp -> measure(bench, true, batch, Packs::fromJava));
-        plainSizes.forEach(size -> contenders.add(warmUp -> measure(bench, false, size, Packs::fromJava)));
+        contenders.add(warmUp -> SqlFlow.rate(bench, Schema.script(), "{\"packed\": true}", batch));
+        contenders.add(warmUp -> SqlFlow.rate(bench, Schema.script(), "{}", batch));
+        contenders.add(warmUp -> fromJava(bench, true, batch));
+        plainSizes.forEach(size -> contenders.add(warmUp -> fromJava(bench, false, size)));
         List<Measure> rates = bench.interleave(ofSeconds(8), 3, contenders).stream()
                 .map(rounds -> Measure.median(rounds, "messages/s"))
                 .toList();
@@ -62,34 +55,28 @@ final class Packs implements Scenario {
                         Target.atLeast(3)));
     }
 
-    private static double measure(Bench bench, boolean packed, int batch, Cycle cycle) throws Exception {
-        try (Database database = bench.newDatabase(CLIENTS + 1);
+    private static double fromJava(Bench bench, boolean packed, int batch) throws Exception {
+        try (Database database = bench.newDatabase(SqlFlow.CLIENTS + 1);
                 Trunkline trunkline = Trunkline.open(database.pool())) {
             MessageQueue<Body> queue =
-                    trunkline.queue(QUEUE.name(), Body.class, packed ? QueueSettings::packed : settings -> {});
+                    trunkline.queue(SqlFlow.QUEUE.name(), Body.class, packed ? QueueSettings::packed : settings -> {});
             database.execute("checkpoint");
             var tally = new Tally();
             double rate = Clients.run(
-                            CLIENTS,
+                            SqlFlow.CLIENTS,
                             bench.size(ofSeconds(4), ofMillis(100)),
-                            () -> cycle.run(database, queue, tally, batch, batch))
+                            () -> cycle(queue, tally, batch, batch))
                     .rate();
             while (queue.stats().ready() > 0) {
-                cycle.run(database, queue, tally, 0, batch);
+                cycle(queue, tally, 0, batch);
             }
             tally.requireEachDoneOnce();
-            QUEUE.requireLeft(database, 0, 0);
+            SqlFlow.QUEUE.requireLeft(database, 0, 0);
             return rate;
         }
     }
 
-    private static int fromSql(Database database, MessageQueue<Body> queue, Tally tally, int send, int claim)
-            throws SQLException {
-        return QUEUE.cycle(database, tally, send, claim);
-    }
-
-    private static int fromJava(Database database, MessageQueue<Body> queue, Tally tally, int send, int claim)
-            throws InterruptedException {
+    private static int cycle(MessageQueue<Body> queue, Tally tally, int send, int claim) throws InterruptedException {
         tally.sent(queue.sendBatch(Collections.nCopies(send, Body.SAMPLE)).stream()
                 .mapToLong(Sent::id)
                 .toArray());

@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trunkline.bench.Figure.Target;
+import dev.trunkline.internal.Schema;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class BenchTest {
     private static final String POSITIVE = "(?!0\\.00)\\d[\\d,.]*";
@@ -18,8 +23,11 @@ class BenchTest {
     private final StringWriter output = new StringWriter();
 
     @Test
-    void everyScenarioYieldsItsFiguresAtTheSmokeSize() {
-        assertThat(run("--quick")).as("%s", output).isZero();
+    void everyScenarioYieldsItsFiguresAtTheSmokeSize(@TempDir Path folder) throws IOException {
+        Path baseline = Files.writeString(folder.resolve("baseline.sql"), Schema.script());
+        assertThat(run("--quick", "--baseline", baseline.toString()))
+                .as("%s", output)
+                .isZero();
 
         assertThat(output.toString())
                 .containsPattern("Drain 1,000 empty jobs with 8 handlers" + COMPARED + JUDGED)
@@ -37,6 +45,10 @@ class BenchTest {
                 .containsPattern("Packed from SQL, in batches of 100" + COMPARED + JUDGED)
                 .containsPattern("Clicks counted exactly once, of " + POSITIVE)
                 .containsPattern("under that load \\| " + POSITIVE + " waiting")
+                .containsPattern("Drain 50 keys of 5 jobs each" + COMPARED + JUDGED)
+                .containsPattern("behind a blocked key with 2,000" + COMPARED + JUDGED)
+                .containsPattern("each message archived" + COMPARED + JUDGED)
+                .containsPattern("The plain queue in batches of 100" + COMPARED + JUDGED)
                 .containsPattern("JDK \\d+.*; PostgreSQL \\d+.*fsync = on, synchronous_commit = on");
     }
 
