@@ -42,6 +42,7 @@ public final class Schema {
             "schedules",
             "maintain",
             "views",
+            "doctor",
             "access");
     private static final String LOCK = "select pg_catalog.pg_advisory_xact_lock(1414660094, 0)";
 

@@ -57,7 +57,11 @@ public final class TestDatabase extends Session {
     private static void startServer() {
         try {
             server = TemporaryPostgres.start(
-                    programs(), "fsync = off", "max_connections = 200", "max_prepared_transactions = 2");
+                    programs(),
+                    "fsync = off",
+                    "max_connections = 200",
+                    "max_prepared_transactions = 2",
+                    "wal_level = logical");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

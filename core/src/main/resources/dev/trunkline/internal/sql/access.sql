@@ -5,7 +5,7 @@ create function trunkline._entry_points() returns table (access text, routine re
     from (values
       ('any', '{schema_version, _queue_with, _schedules}'::name[]),
       ('send', '{send, send_batch, publish}'),
-      ('read', '{stats}'),
+      ('read', '{stats, doctor}'),
       ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, archive, maintain,
                  once, once_batch, _poll, _watch, _ack, _ack_all, _refuse_commit, _fail_batch, _release_batch,
                  _fire_schedule}'),
