@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>trunkline-embedded</artifactId>
-  <description>Runs a PostgreSQL for Trunkline's own demo, tests and benchmark.</description>
+  <description>Runs a PostgreSQL for Trunkline's own command line, demo, tests and benchmark.</description>
 
   <dependencies>
     <dependency>

@@ -2,17 +2,11 @@ package dev.trunkline.embedded;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.UUID;
 
 /**
@@ -20,15 +14,14 @@ import java.util.UUID;
  * otherwise. Its data goes when it is closed or the JVM ends.
  */
 public final class TemporaryPostgres implements AutoCloseable {
-    private final Programs programs;
-    private final Path home = Files.createTempDirectory("trunkline-postgres");
-    private final Path data = home.resolve("data");
+    private final Cluster cluster;
     private final String password = UUID.randomUUID().toString();
-    private final int port = freePort();
+    private final int port = Cluster.freePort();
     private int databases;
 
     private TemporaryPostgres(Programs programs) throws IOException {
-        this.programs = programs;
+        cluster = new Cluster(
+                programs, Files.createTempDirectory("trunkline-postgres").toAbsolutePath());
     }
 
     /** Starts a server. Each setting is a line of {@code postgresql.conf}. */
@@ -57,27 +50,22 @@ public final class TemporaryPostgres implements AutoCloseable {
 
     /** Stops the server as a crash would, with no checkpoint. */
     public synchronized void crash() throws IOException {
-        programs.run("pg_ctl", "stop", "--pgdata", data.toString(), "--mode", "immediate");
+        cluster.crash();
     }
 
     /** Starts the server on the data that it has. */
     public synchronized void resume() throws IOException {
-        Path log = home.resolve("log");
-        try {
-            programs.run("pg_ctl", "start", "--pgdata", data.toString(), "--log", log.toString());
-        } catch (IOException e) {
-            throw new IOException(e.getMessage() + Files.readString(log), e);
-        }
+        cluster.start(port);
     }
 
     @Override
     public synchronized void close() {
         try {
-            if (Files.exists(data.resolve("postmaster.pid"))) {
+            if (Files.exists(Postmaster.fileIn(cluster.data()))) {
                 crash();
             }
-            if (Files.exists(home)) {
-                Folders.delete(home);
+            if (Files.exists(cluster.folder())) {
+                Folders.delete(cluster.folder());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -85,25 +73,6 @@ public final class TemporaryPostgres implements AutoCloseable {
     }
 
     private synchronized void create(String... settings) throws IOException {
-        Path passwordFile = Files.writeString(home.resolve("password"), password);
-        programs.run(
-                "initdb",
-                "--pgdata=" + data,
-                "--username=postgres",
-                "--pwfile=" + passwordFile,
-                "--auth=scram-sha-256",
-                "--encoding=UTF8",
-                "--locale=C",
-                "--no-sync");
-        List<String> lines = new ArrayList<>(
-                List.of("listen_addresses = '127.0.0.1'", "port = " + port, "unix_socket_directories = ''"));
-        lines.addAll(List.of(settings));
-        Files.write(data.resolve("postgresql.conf"), lines, StandardOpenOption.APPEND);
-    }
-
-    private static int freePort() throws IOException {
-        try (var socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
+        cluster.create(password, false, settings);
     }
 }
