@@ -1,11 +1,11 @@
 package dev.trunkline.cli;
 
 import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.SqlErrors;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IExecutionExceptionHandler;
@@ -16,7 +16,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever went wrong into a message and an exit code. Only a bug gets a stack trace. */
 final class Errors implements IParameterExceptionHandler, IExecutionExceptionHandler {
-    private static final Pattern PASSWORD = Pattern.compile("(?i)(://[^:/]*:).*(?=@)|(password=)[^&\\n]*");
+    /** What a shell reports for a program that SIGPIPE has ended. */
+    static final int CLOSED_PIPE = 141;
 
     private final Shell shell;
 
@@ -27,7 +28,7 @@ final class Errors implements IParameterExceptionHandler, IExecutionExceptionHan
     @Override
     public int handleParseException(ParameterException mistake, String[] arguments) {
         CommandLine command = mistake.getCommandLine();
-        if (arguments.length == 0) {
+        if ("Missing required subcommand".equals(mistake.getMessage())) {
             command.usage(shell.err());
             return ExitCode.USAGE;
         }
@@ -39,7 +40,15 @@ final class Errors implements IParameterExceptionHandler, IExecutionExceptionHan
 
     @Override
     public int handleExecutionException(Exception problem, CommandLine command, ParseResult parsed) {
-        if (problem instanceof IllegalArgumentException) {
+        if (shell.pipeIsClosed()) {
+            return CLOSED_PIPE;
+        }
+        if (problem instanceof TrunklineException refusal
+                && SqlErrors.unknownQueue(refusal)
+                && command.getCommand() instanceof Subcommand subcommand) {
+            return report(ExitCode.SOFTWARE, QueueNames.withAdvice(String.valueOf(problem.getMessage()), subcommand));
+        }
+        if (problem instanceof IllegalArgumentException || problem instanceof CommandLine.TypeConversionException) {
             return report(ExitCode.USAGE, String.valueOf(problem.getMessage()));
         }
         if (problem instanceof Failure || problem instanceof TrunklineException) {
@@ -53,9 +62,8 @@ final class Errors implements IParameterExceptionHandler, IExecutionExceptionHan
         return report(ExitCode.SOFTWARE, trace.toString());
     }
 
-    /** Messages quote arguments, and a URL in the wrong place is an argument like any other. */
     int report(int exitCode, String message) {
-        shell.err().println("trunkline: " + PASSWORD.matcher(message).replaceAll("$1$2***"));
+        shell.say("trunkline: " + message);
         return exitCode;
     }
 }

@@ -2,10 +2,34 @@ package dev.trunkline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trunkline.cli.messages.AckCommand;
+import dev.trunkline.cli.messages.CancelCommand;
+import dev.trunkline.cli.messages.DeadCommand;
+import dev.trunkline.cli.messages.DiscardCommand;
+import dev.trunkline.cli.messages.ReceiveCommand;
+import dev.trunkline.cli.messages.RedriveCommand;
+import dev.trunkline.cli.messages.ReplayCommand;
+import dev.trunkline.cli.messages.ShowCommand;
+import dev.trunkline.cli.queues.CreateCommand;
+import dev.trunkline.cli.queues.DropCommand;
+import dev.trunkline.cli.queues.PauseCommand;
+import dev.trunkline.cli.queues.PurgeCommand;
+import dev.trunkline.cli.queues.ResumeCommand;
+import dev.trunkline.cli.queues.StatsCommand;
+import dev.trunkline.cli.send.PublishCommand;
+import dev.trunkline.cli.send.ScheduleCommand;
+import dev.trunkline.cli.send.SendCommand;
+import dev.trunkline.cli.send.SubscribeCommand;
+import dev.trunkline.cli.send.TopicsCommand;
+import dev.trunkline.cli.send.UnsubscribeCommand;
+import dev.trunkline.internal.Schema;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Objects;
 import java.util.logging.LogManager;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -27,11 +51,59 @@ import picocli.CommandLine.ScopeType;
             SendCommand.class,
             ReceiveCommand.class,
             AckCommand.class,
-            StatsCommand.class
+            StatsCommand.class,
+            ShowCommand.class,
+            DeadCommand.class,
+            RedriveCommand.class,
+            DiscardCommand.class,
+            ReplayCommand.class,
+            CancelCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            PurgeCommand.class,
+            DropCommand.class,
+            ScheduleCommand.class,
+            SubscribeCommand.class,
+            UnsubscribeCommand.class,
+            PublishCommand.class,
+            TopicsCommand.class,
+            CompletionCommand.class,
+            HelpCommand.class
+        },
+        versionProvider = Main.Version.class,
+        footerHeading = Main.EXAMPLES,
+        footer = {
+            "  trunkline create emails",
+            "  trunkline send emails --file people.csv",
+            "  trunkline stats",
+            "  trunkline send --help"
         },
         exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {"0:Done.", "1:It failed.", "2:The command or its input is not valid."})
+        exitCodeList = {
+            "0:Done.",
+            "1:It failed.",
+            "2:The command or its input is not valid.",
+            "130:Ctrl-C ended it.",
+            "141:The reader of standard output has gone."
+        })
 public final class Main {
+    /** The heading of each command's footer. */
+    public static final String EXAMPLES = "%nExamples:%n";
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Objects.toString(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+            return new String[] {"trunkline " + version + ", schema version " + Schema.VERSION};
+        }
+    }
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
     @Option(
             names = "--url",
             paramLabel = "URL",
@@ -53,10 +125,30 @@ public final class Main {
         this.shell = shell;
     }
 
+    static CommandLine commandLine(Shell shell) {
+        var errors = new Errors(shell);
+        return new CommandLine(new Main(shell))
+                .setExpandAtFiles(false)
+                .registerConverter(Duration.class, Durations::parse)
+                .registerConverter(Instant.class, Times::parse)
+                .registerConverter(ZoneId.class, Times::zone)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpLongOptionsMaxWidth(24)
+                .setOut(shell.out())
+                .setErr(shell.err())
+                .setParameterExceptionHandler(errors)
+                .setExecutionExceptionHandler(errors);
+    }
+
     public static void main(String[] arguments) {
         // The driver logs a URL that it cannot parse, password and all.
         LogManager.getLogManager().reset();
-        var shell = new Shell(System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.getenv());
+        var shell = new Shell(
+                System.in,
+                utf8(FileDescriptor.out),
+                utf8(FileDescriptor.err),
+                System.getenv(),
+                Shell.Fact::holdsForThisProcess);
         System.exit(run(shell, arguments));
     }
 
@@ -68,15 +160,17 @@ public final class Main {
                     ExitCode.USAGE,
                     "an argument is not text in this locale's encoding. Use UTF-8, and set LC_ALL=C.UTF-8.");
         }
-        int exitCode = new CommandLine(new Main(shell))
-                .setExpandAtFiles(false)
-                .registerConverter(Duration.class, Durations::parse)
-                .setOut(shell.out())
-                .setErr(shell.err())
-                .setParameterExceptionHandler(errors)
-                .setExecutionExceptionHandler(errors)
-                .execute(arguments);
-        if (shell.out().checkError() && exitCode == ExitCode.OK) {
+        int exitCode;
+        try {
+            exitCode = commandLine(shell).execute(arguments);
+        } catch (OutOfMemoryError e) {
+            return errors.report(
+                    ExitCode.SOFTWARE, "Java ran out of memory. Give it more, as with JDK_JAVA_OPTIONS=-Xmx1g.");
+        }
+        if (exitCode == ExitCode.OK && shell.pipeIsClosed()) {
+            return Errors.CLOSED_PIPE;
+        }
+        if (exitCode == ExitCode.OK && shell.out().checkError()) {
             return errors.report(ExitCode.SOFTWARE, "the command ran, but standard output could not be written");
         }
         return exitCode;

@@ -2,16 +2,17 @@ package dev.trunkline.cli;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.util.concurrent.Callable;
-import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 /**
  * What every command has. A command fails by throwing: {@link IllegalArgumentException} for input that is not valid,
  * and {@link Failure} for the rest.
  */
 @SuppressWarnings("NullAway.Init") // Picocli sets the field.
-abstract class Subcommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
+public abstract class Subcommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
 
     abstract void run() throws Exception;
 
@@ -21,12 +22,16 @@ abstract class Subcommand implements Callable<Integer> {
         return 0;
     }
 
-    final Shell shell() {
-        return main.shell;
+    protected final Shell shell() {
+        return main().shell;
     }
 
     /** Connects to the user's database, whatever it holds. */
     final HikariDataSource connect() {
-        return DatabaseChoice.of(main.url, shell().environment()).connect();
+        return DatabaseChoice.of(main().url, shell().environment()).connect();
+    }
+
+    private Main main() {
+        return (Main) spec.root().userObject();
     }
 }

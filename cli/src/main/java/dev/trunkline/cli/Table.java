@@ -1,25 +1,40 @@
 package dev.trunkline.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jline.utils.WCWidth;
 
-/** Columns for people: a name on the left, and figures aligned to the right. */
-final class Table {
+/** Columns for people: text aligned to the left, and figures to the right. Any text is safe in a cell. */
+public final class Table {
+    private static final Pattern FIGURE = Pattern.compile("-|\\d[\\ddhms.]*");
+
     private Table() {}
 
-    static List<String> lines(List<String> headings, List<List<String>> rows) {
-        List<List<String>> all =
-                Stream.concat(Stream.of(headings), rows.stream()).toList();
-        String format = IntStream.range(0, headings.size())
-                .mapToObj(column -> (column == 0 ? "%-" : "%") + width(all, column) + "s")
-                .collect(joining("  "));
-        return all.stream().map(row -> String.format(format, row.toArray())).toList();
+    public static List<String> lines(List<String> headings, List<List<String>> rows) {
+        List<List<String>> all = Stream.concat(Stream.of(headings), rows.stream())
+                .map(row -> row.stream().map(Table::oneLine).toList())
+                .toList();
+        List<StringBuilder> lines = all.stream().map(row -> new StringBuilder()).toList();
+        for (int column = 0; column < headings.size(); column++) {
+            int index = column;
+            List<String> cells = all.stream().map(row -> row.get(index)).toList();
+            int width = cells.stream().mapToInt(Table::width).max().orElseThrow();
+            boolean figures = column > 0 && cells.stream().skip(1).allMatch(FIGURE.asMatchPredicate());
+            for (int row = 0; row < cells.size(); row++) {
+                String cell = cells.get(row);
+                String gap = " ".repeat(width - width(cell));
+                lines.get(row).append(figures ? gap + cell : cell + gap).append("  ");
+            }
+        }
+        return lines.stream().map(line -> line.toString().stripTrailing()).toList();
     }
 
-    private static int width(List<List<String>> rows, int column) {
-        return rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
+    private static String oneLine(String cell) {
+        return Shell.printable(cell.replaceAll("\\R|\\t", " "));
+    }
+
+    private static int width(String cell) {
+        return cell.codePoints().map(c -> Math.max(0, WCWidth.wcwidth(c))).sum();
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -33,13 +34,27 @@ public record Cli(String url) {
     }
 
     Result pipe(byte[] input, String... arguments) {
+        return pipe(new ByteArrayInputStream(input), arguments);
+    }
+
+    Result pipe(InputStream input, String... arguments) {
+        return execute(input, false, arguments);
+    }
+
+    /** As on a terminal, at which the user types the text. */
+    Result type(String text, String... arguments) {
+        return execute(new ByteArrayInputStream(text.getBytes(UTF_8)), true, arguments);
+    }
+
+    private Result execute(InputStream input, boolean terminal, String... arguments) {
         var out = new StringWriter();
         var err = new StringWriter();
         var shell = new Shell(
-                new ByteArrayInputStream(input),
+                input,
                 new PrintWriter(out),
                 new PrintWriter(err),
-                Map.of("TRUNKLINE_URL", url));
+                Map.of("TRUNKLINE_URL", url),
+                fact -> terminal && fact != Shell.Fact.OUT_IS_PIPE);
         return new Result(Main.run(shell, arguments), out.toString(), err.toString());
     }
 

@@ -14,9 +14,6 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,22 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-class CommandsTest {
-    private static final AtomicInteger QUEUES = new AtomicInteger();
-    private static Cli cli;
-
-    private final String queue = "queue-" + QUEUES.incrementAndGet();
-
-    @BeforeAll
-    static void makeDatabase() throws Exception {
-        cli = new Cli(Postgres.newDatabase());
-    }
-
-    @BeforeEach
-    void createQueue() {
-        assertThat(cli.run("create", queue).output()).isEmpty();
-    }
-
+class CommandsTest extends QueueFixture {
     @Test
     void onlyMigrateAndCreateInstallTheSchema() throws Exception {
         var empty = new Cli(Postgres.newDatabase());
@@ -63,13 +45,68 @@ class CommandsTest {
     }
 
     @Test
+    void everySettingHasAFlag() throws Exception {
+        String flags = "--packed --lease 1s --max-attempts 2 --backoff-min 3s --backoff-max 4s --once-for 5s"
+                + " --archive-for 6s --expire-after 7s --unique-for 8s --max-leased 9 --max-per-key 10"
+                + " --rate-limit 11 --rate-period 12s";
+        String all = "select replace((packed, lease, max_attempts, backoff_min, backoff_max, once_for, archive_for,"
+                + " expire_after, unique_for, max_leased, max_per_key, rate_limit, rate_period)::text, '00:00:', '')"
+                + " from trunkline.queues where queue = 'Q-new'";
+        assertThat(flags.split(" "))
+                .contains(query("select string_agg('--' || replace(name, '_', '-'), ' ') from trunkline._settings()")
+                        .split(" "));
+
+        run("create Q-new " + flags).output();
+        assertThat(query(all)).isEqualTo("(t,01,2,03,04,05,06,07,08,9,10,11,12)");
+
+        run("create Q-new --archive-for off --expire-after off --unique-for off --max-leased off --rate-limit off")
+                .output();
+        assertThat(query(all)).isEqualTo("(t,01,2,03,04,05,,,,,10,,12)");
+    }
+
+    @Test
+    void sendStoresItsOptions() throws Exception {
+        run("send Q 1 --priority 1 --key k --unique-key u --header a=b=c --header d=e --run-at 2099-01-31T09:00+01:00")
+                .output();
+        assertThat(query("select concat_ws(' ', priority, key, unique_key, headers, visible_at at time zone 'UTC')"
+                        + " from trunkline.messages where queue = 'Q'"))
+                .isEqualTo("1 k u {\"a\": \"b=c\", \"d\": \"e\"} 2099-01-31 08:00:00");
+
+        assertThat(run("send Q 2 --unique-key u"))
+                .isEqualTo(new Cli.Result(0, "1\n", "Nothing was sent: message 1 has this unique key.\n"));
+        assertThat(run("send Q 2 --unique-key u --json").output()).isEqualTo("{\"id\":1,\"duplicate\":true}\n");
+        assertThat(bodies()).containsExactly("1");
+    }
+
+    @Test
+    void sendCreatesTheSchemaAndTheQueueIfAskedAndKeepsItsSettings() throws Exception {
+        assertThat(new Cli(Postgres.newDatabase())
+                        .run("send", "new", "1", "--create")
+                        .output())
+                .isEqualTo("1\n");
+
+        run("create Q --max-attempts 3").output();
+        String before = settings();
+        run("send Q 1 --create").output();
+        assertThat(settings()).isEqualTo(before);
+    }
+
+    @Test
     void messageIsSentReceivedAndAcknowledgedOnce() throws Exception {
         assertThat(cli.run("send", queue, "{\"n\": 1}").output()).isEqualTo("1\n");
         JsonNode message =
                 Json.standard().mapper().readTree(cli.run("receive", queue).output());
         assertThat(message.propertyNames())
                 .containsExactly(
-                        "id", "token", "attempt", "body", "headers", "checkpoint", "enqueued_at", "leased_until");
+                        "id",
+                        "token",
+                        "attempt",
+                        "body",
+                        "headers",
+                        "key",
+                        "checkpoint",
+                        "enqueued_at",
+                        "leased_until");
         String token = message.get("token").toString();
 
         cli.run("ack", queue, "1", token + "0").isRefused(1, "does not hold message 1");
@@ -140,7 +177,7 @@ class CommandsTest {
                 select trunkline.fail('Q', id, token, 'no', permanent => true) from trunkline.receive('Q');
                 select trunkline.receive('Q', 2)""".replace("Q", queue));
 
-        assertThat(cli.run("stats").output()).containsPattern("(?m)^" + queue + " +4 +3 +2 +0 +1 +\\w+s$");
+        assertThat(cli.run("stats").output()).containsPattern("(?m)^" + queue + " +4 +3 +2 +0 +1 +\\w+s +no$");
         assertThat(cli.run("stats", queue, "--json").output())
                 .hasLineCount(1)
                 .containsPattern(
@@ -170,6 +207,13 @@ class CommandsTest {
             create Q --lease 0s       | 2 | setting lease cannot be
             create Q --max-attempts x | 2 | setting max_attempts cannot be
             create Q --backoff-min 2h | 2 | is over backoff_max
+            create Q --archive-for 5x | 2 | '--archive-for': '5x' is not a duration
+            create Q --packed         | 2 | was fixed when it was created
+            send Q 1 --priority 6     | 2 | --priority is 6
+            send Q 1 --run-at 1/2/30  | 2 | '1/2/30' is not a date and time
+            send Q 1 --header a       | 2 | KEY=VALUE
+            send Q 1 --delay 1s --run-at 2030-01-31 | 2 | Give one of them
+            send Q --lines --run-at 2999-01-31      | 2 | trunkline: run_at is too far off
             create a\tb               | 2 | is not a queue name
             """)
     void mistakeIsNamedAndChangesNothing(String command, int exitCode, String message) throws Exception {
@@ -190,16 +234,6 @@ class CommandsTest {
         assertThat(stored()).isZero();
     }
 
-    @Test
-    void helpIsDataWhenAskedForAndAMistakeOtherwise() {
-        assertThat(cli.run("create", "--help").output())
-                .contains("--lease", "--url")
-                .doesNotContain(cli.url());
-        Cli.Result bare = cli.run();
-        assertThat(bare.exitCode()).isEqualTo(2);
-        assertThat(bare.err()).contains("Usage:", "receive");
-    }
-
     private static Process inCLocale(Path folder, String... arguments) throws IOException {
         ProcessBuilder builder = Cli.process(folder, arguments);
         builder.environment().putAll(Map.of("LC_ALL", "C", "TRUNKLINE_URL", cli.url()));
@@ -211,10 +245,5 @@ class CommandsTest {
                 cli.url(),
                 "select (lease, max_attempts, backoff_min, backoff_max) from trunkline.queues where queue = '" + queue
                         + "'");
-    }
-
-    private int stored() throws SQLException {
-        return Integer.parseInt(
-                Postgres.query(cli.url(), "select count(*) from trunkline.messages where queue = '" + queue + "'"));
     }
 }

@@ -20,7 +20,7 @@ class DatabaseUrlTest {
     static void makeDatabase() throws Exception {
         url = Postgres.newDatabase();
         address = url.replaceFirst(".*//(.*)\\?.*", "$1");
-        new Cli(url).run("migrate").output();
+        new Cli(url).run("create", "any").output();
     }
 
     @Test

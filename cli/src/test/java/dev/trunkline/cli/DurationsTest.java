@@ -10,7 +10,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DurationsTest {
     @ParameterizedTest
-    @CsvSource({"0, PT0S", "500ms, PT0.5S", "30s, PT30S", "1.5m, PT90S", "1h30m, PT90M", "1h 30m, PT90M", "7d, P7D"})
+    @CsvSource({
+        "0, PT0S",
+        "500ms, PT0.5S",
+        "30s, PT30S",
+        "1.5m, PT90S",
+        "1h30m, PT90M",
+        "1h 30m, PT90M",
+        "7d, P7D",
+        "30 seconds, PT30S",
+        "1 hour 5min, PT65M",
+        "2w, P14D"
+    })
     void readsWhatPeopleType(String text, Duration expected) {
         assertThat(Durations.parse(text)).isEqualTo(expected);
     }
@@ -19,6 +30,12 @@ class DurationsTest {
     @ValueSource(strings = {"", "30", "s", "-5s", "1h30", "5 months", "5M", "1,5s", "99999999999999999999d"})
     void refusesTheRestByName(String text) {
         assertThatThrownBy(() -> Durations.parse(text)).hasMessageStartingWith("'" + text + "' is ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1.5s", "5m", "1h1s", "7d", "1d12h"})
+    void writesExactlyWhatItReads(String text) {
+        assertThat(Durations.exact(Durations.parse(text))).isEqualTo(text);
     }
 
     @ParameterizedTest

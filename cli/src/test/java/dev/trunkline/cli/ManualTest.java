@@ -2,36 +2,46 @@ package dev.trunkline.cli;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
 
-/** Runs the console blocks of {@code docs/cli.md} in a shell, each on an empty database. "..." stands for any text. */
+/** Holds {@code docs/cli.md} and the help to what the program does. */
 class ManualTest {
+    private static final Path PAGE = Path.of("../docs/cli.md");
+    private static final String LAUNCHER = "./trunkline ";
+    private static final Pattern NEEDS_PROCESS = Pattern.compile("[|>$]| --file | -- ");
+
     @TempDir
     Path folder;
 
     static Stream<String> blocks() throws IOException {
         return Pattern.compile("(?s)```console\n(.*?)```")
-                .matcher(Files.readString(Path.of("../docs/cli.md")))
+                .matcher(Files.readString(PAGE))
                 .results()
                 .map(block -> block.group(1));
     }
 
+    /** Each block has an empty database. "..." stands for any text in its line, and alone for any lines. */
     @ParameterizedTest(name = "block {index}")
     @MethodSource("blocks")
     void commandsPrintWhatThePageShows(String block) throws Exception {
-        if (block.contains("$ psql") && !"true".equals(System.getenv("CI"))) {
-            assumeTrue(shell("command -v psql", "").exitCode() == 0, "psql is not installed");
+        if (block.contains("$ psql")) {
+            Outside.require("psql");
         }
         String java = Cli.process(folder).command().stream()
                 .map(word -> "'" + word + "'")
@@ -41,17 +51,72 @@ class ManualTest {
         String url = Postgres.inPsqlSpelling(Postgres.newDatabase());
 
         for (String step : block.substring(2).split("(?m)^\\$ ", -1)) {
-            String[] commandAndOutput = step.split("\n", 2);
-            String expected = Arrays.stream(commandAndOutput[1].split("\\.\\.\\.", -1))
-                    .map(Pattern::quote)
-                    .collect(joining(".*"));
-            assertThat(shell(commandAndOutput[0], url).output())
-                    .as(commandAndOutput[0])
-                    .matches(expected);
+            String command = step.lines().findFirst().orElseThrow();
+            Cli.Result result = run(command, url);
+            assertThat(result.out())
+                    .as(command)
+                    .matches(step.lines().skip(1).map(ManualTest::pattern).collect(joining()));
+            assertThat(result.exitCode() != 0).as("%s fails", command).isEqualTo(step.contains("\ntrunkline: "));
         }
     }
 
-    private Cli.Result shell(String command, String url) throws Exception {
+    @Test
+    void manualNamesEveryCommandAndOption() throws IOException {
+        var manual = new StringBuilder();
+        try (Stream<Path> pages = Files.list(PAGE.getParent())) {
+            for (Path page : pages.filter(Files::isRegularFile)
+                    .filter(path -> path.toString().endsWith(".md"))
+                    .toList()) {
+                manual.append(Files.readString(page));
+            }
+        }
+        assertThat(Files.readString(PAGE))
+                .contains(program().getSubcommands().keySet().stream()
+                        .map(name -> "`" + name + "`")
+                        .toList());
+        assertThat(commands(program())
+                        .flatMap(command -> command.getCommandSpec().options().stream())
+                        .map(option -> option.longestName())
+                        .distinct())
+                .allSatisfy(name -> assertThat(manual).as(name).containsPattern(name + "[ `\\]\n]"));
+    }
+
+    private static String pattern(String line) {
+        return line.equals("...")
+                ? "(?s:.*)"
+                : Arrays.stream(line.split("\\.\\.\\.", -1)).map(Pattern::quote).collect(joining(".*", "", "\n"));
+    }
+
+    private static CommandLine program() {
+        return Main.commandLine(shell(Writer.nullWriter(), ""));
+    }
+
+    private static Stream<CommandLine> commands(CommandLine parent) {
+        return Stream.concat(
+                Stream.of(parent), parent.getSubcommands().values().stream().flatMap(ManualTest::commands));
+    }
+
+    /** In this JVM where it can be, since each new one takes a second. */
+    private Cli.Result run(String command, String url) throws Exception {
+        if (!command.startsWith(LAUNCHER) || NEEDS_PROCESS.matcher(command).find()) {
+            return sh(command, url);
+        }
+        var screen = new StringWriter();
+        int exitCode = Main.run(shell(screen, url), words(command.substring(LAUNCHER.length())));
+        return new Cli.Result(exitCode, screen.toString(), "");
+    }
+
+    private static Shell shell(Writer screen, String url) {
+        var both = new PrintWriter(screen);
+        return new Shell(InputStream.nullInputStream(), both, both, Map.of("TRUNKLINE_URL", url));
+    }
+
+    /** As a shell splits them. */
+    private String[] words(String arguments) throws Exception {
+        return sh("printf '%s\\n' " + arguments, "").output().lines().toArray(String[]::new);
+    }
+
+    private Cli.Result sh(String command, String url) throws Exception {
         var builder = new ProcessBuilder("sh").directory(folder.toFile()).redirectErrorStream(true);
         builder.environment().putAll(Map.of("TRUNKLINE_URL", url, "LC_ALL", "C.UTF-8"));
         return Cli.finish(builder.start(), command + "\n");

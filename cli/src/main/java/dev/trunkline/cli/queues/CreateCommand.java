@@ -1,5 +1,7 @@
-package dev.trunkline.cli;
+package dev.trunkline.cli.queues;
 
+import dev.trunkline.cli.Main;
+import dev.trunkline.cli.QueueCommand;
 import dev.trunkline.internal.Database;
 import dev.trunkline.internal.Schema;
 import dev.trunkline.internal.Sql;
@@ -11,19 +13,24 @@ import picocli.CommandLine.Mixin;
         description = {
             "Create a queue, or change the settings that are named.",
             "Installs the schema if the database has none. A TIME is like 30s, 5m or 1h30m."
+        },
+        footerHeading = Main.EXAMPLES,
+        footer = {
+            "  trunkline create emails --lease 5m --max-attempts 8",
+            "  trunkline create emails --rate-limit 100 --rate-period 1m --archive-for 7d"
         })
-final class CreateCommand extends QueueCommand {
+public final class CreateCommand extends QueueCommand {
     @Mixin
     final SettingOptions settings = new SettingOptions();
 
     @Override
-    void prepare(Database database) {
+    protected void prepare(Database database) {
         Schema.migrate(database);
     }
 
     @Override
-    void run(Database database) {
+    protected void run(Database database) {
         database.execute(new Sql("select trunkline.create_queue(?, ?::jsonb)", queue, settings.toJson()));
-        shell().err().println("Queue " + queue + " is ready.");
+        shell().say("Queue " + queue + " is ready.");
     }
 }

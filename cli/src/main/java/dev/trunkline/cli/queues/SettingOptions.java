@@ -1,14 +1,25 @@
-package dev.trunkline.cli;
+package dev.trunkline.cli.queues;
 
+import dev.trunkline.cli.Durations;
 import dev.trunkline.internal.Json;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /** A flag for each setting of a queue. Only the flags that were given are passed on, and the database checks them. */
 final class SettingOptions {
+    private static final String OFF = "off";
+
+    static final class TimeOrOff implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            return text.equals(OFF) ? OFF : Durations.parse(text).toString();
+        }
+    }
+
     private final Map<String, @Nullable Object> named = new LinkedHashMap<>();
 
     @Option(
@@ -54,48 +65,45 @@ final class SettingOptions {
 
     @Option(
             names = "--archive-for",
+            converter = TimeOrOff.class,
             paramLabel = "TIME",
-            description = "How long acknowledged messages are kept, or 'off' as for new queues.")
+            description = "How long acknowledged messages are kept, or 'off'. New queues: off.")
     void archiveFor(String value) {
-        named.put(
-                "archive_for",
-                value.equals("off") ? null : Durations.parse(value).toString());
+        named.put("archive_for", unlessOff(value));
     }
 
     @Option(
             names = "--expire-after",
+            converter = TimeOrOff.class,
             paramLabel = "TIME",
-            description = "How long after it is due a message may still start, or 'off' as for new queues.")
+            description = "How long after it is due a message may still start, or 'off'. New queues: off.")
     void expireAfter(String value) {
-        named.put(
-                "expire_after",
-                value.equals("off") ? null : Durations.parse(value).toString());
+        named.put("expire_after", unlessOff(value));
     }
 
     @Option(
             names = "--unique-for",
+            converter = TimeOrOff.class,
             paramLabel = "TIME",
-            description = "How long after its send a unique key holds, or 'off' as for new queues.")
+            description = "How long after its send a unique key holds, or 'off'. New queues: off.")
     void uniqueFor(String value) {
-        named.put(
-                "unique_for",
-                value.equals("off") ? null : Durations.parse(value).toString());
+        named.put("unique_for", unlessOff(value));
     }
 
     @Option(
             names = "--max-leased",
             paramLabel = "N",
-            description = "How many messages may be leased at once, or 'off' as for new queues.")
+            description = "How many messages may be leased at once, or 'off'. New queues: off.")
     void maxLeased(String value) {
-        named.put("max_leased", value.equals("off") ? null : value);
+        named.put("max_leased", unlessOff(value));
     }
 
     @Option(
             names = "--rate-limit",
             paramLabel = "N",
-            description = "How many attempts may begin in one rate period, or 'off' as for new queues.")
+            description = "How many attempts may begin in one rate period, or 'off'. New queues: off.")
     void rateLimit(String value) {
-        named.put("rate_limit", value.equals("off") ? null : value);
+        named.put("rate_limit", unlessOff(value));
     }
 
     @Option(names = "--rate-period", paramLabel = "TIME", description = "The period of the rate limit. New queues: 1s.")
@@ -113,5 +121,9 @@ final class SettingOptions {
 
     String toJson() {
         return Json.standard().write("the settings", named, Json.MAX_HEADER_BYTES);
+    }
+
+    private static @Nullable String unlessOff(String value) {
+        return value.equals(OFF) ? null : value;
     }
 }

@@ -1,7 +1,11 @@
-package dev.trunkline.cli;
+package dev.trunkline.cli.messages;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.trunkline.cli.Failure;
+import dev.trunkline.cli.Main;
+import dev.trunkline.cli.QueueCommand;
+import dev.trunkline.cli.Shell;
 import dev.trunkline.internal.Checks;
 import dev.trunkline.internal.Database;
 import dev.trunkline.internal.Sql;
@@ -15,14 +19,16 @@ import picocli.CommandLine.Option;
         description = {
             "Lease messages, and print each as a line of JSON.",
             "A message that is not acknowledged comes back when its lease ends."
-        })
-final class ReceiveCommand extends QueueCommand {
+        },
+        footerHeading = Main.EXAMPLES,
+        footer = {"  trunkline receive emails", "  trunkline receive emails --max 100 --wait 5s --ack"})
+public final class ReceiveCommand extends QueueCommand {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
     // The database writes the line, so that the body is never parsed on its way out.
     private static final String RECEIVE = """
             select m.id, m.token, row_to_json(m)::text
-              from (select id, token, attempt, body, headers, checkpoint, enqueued_at, leased_until
+              from (select id, token, attempt, body, headers, key, checkpoint, enqueued_at, leased_until
                       from trunkline.receive(?, ?, worker => 'trunkline receive')) m""";
 
     private record Message(long id, long token, String json) {}
@@ -37,14 +43,14 @@ final class ReceiveCommand extends QueueCommand {
     boolean ack;
 
     @Override
-    void run(Database database) throws InterruptedException {
+    protected void run(Database database) throws InterruptedException {
         List<Message> messages = receive(database);
-        messages.forEach(message -> shell().out().println(message.json()));
+        messages.forEach(message -> shell().out().println(Shell.printable(message.json())));
         if (shell().out().checkError()) {
             throw new Failure("standard output could not be written. The messages come back when their leases end.");
         }
         if (messages.isEmpty()) {
-            shell().err().println("No message is ready.");
+            shell().say("No message is ready.");
         } else if (ack) {
             acknowledge(database, messages);
         }

@@ -1,5 +1,8 @@
-package dev.trunkline.cli;
+package dev.trunkline.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.trunkline.cli.Shell;
 import dev.trunkline.internal.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,19 +15,31 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 
 /** Turns a user's bytes into the JSON text of one body. */
-final class Bodies {
+public final class Bodies {
+    static final String TOO_LARGE =
+            "the body is over the limit of 16 MiB. Store the data elsewhere and pass a reference to it.";
+    static final String TOO_DEEP =
+            "the body is nested more than 100 levels deep, or has a number too long to store. Pass it as a string.";
+
     private Bodies() {}
 
-    static String read(InputStream input) throws IOException {
+    /** The argument, or without one standard input. */
+    public static String of(@Nullable String argument, Shell shell) throws IOException {
+        if (argument != null) {
+            return parse(argument.getBytes(UTF_8));
+        }
+        return read(shell.typedOrPiped("the body as JSON"));
+    }
+
+    private static String read(InputStream input) throws IOException {
         byte[] bytes = input.readNBytes(Json.MAX_BODY_BYTES + 1);
         if (bytes.length > Json.MAX_BODY_BYTES) {
-            throw new IllegalArgumentException(
-                    "the body is over the limit of 16 MiB. Store the data elsewhere and pass a reference to it.");
+            throw new IllegalArgumentException(TOO_LARGE);
         }
         return parse(bytes);
     }
 
-    static String parse(byte[] bytes) {
+    private static String parse(byte[] bytes) {
         var reader = Json.standard().mapper().reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
         try (JsonParser parser = reader.createParser(bytes)) {
             if (parser.nextToken() == null) {
@@ -32,18 +47,18 @@ final class Bodies {
             }
             JsonNode body = reader.readTree(parser);
             if (parser.nextToken() != null) {
-                throw new IllegalArgumentException("a second JSON value begins" + at(parser.currentTokenLocation())
-                        + ". A body is one value: send them one by one, or as an array.");
+                throw new IllegalArgumentException(
+                        "a second JSON value begins" + at(parser.currentTokenLocation())
+                                + ". A body is one value: to send a message for each, use send --file, with - for standard input.");
             }
             return Json.standard().write("the body", body, Json.MAX_BODY_BYTES);
         } catch (StreamConstraintsException e) {
-            throw new IllegalArgumentException(
-                    "the body is nested more than 100 levels deep, or has a number too long to store. Pass it as a string.",
-                    e);
+            throw new IllegalArgumentException(TOO_DEEP, e);
         } catch (JacksonException e) {
             throw new IllegalArgumentException(
                     "the body is not JSON" + at(e.getLocation()) + ": " + e.getOriginalMessage()
-                            + "\nGive JSON in UTF-8, such as '{\"n\": 1}', or '\"text\"' with both pairs of quotes.",
+                            + "\nGive JSON in UTF-8, such as '{\"n\": 1}', or '\"text\"' with both pairs of quotes."
+                            + " To send a file, use send --file.",
                     e);
         }
     }

@@ -1,0 +1,73 @@
+package dev.trunkline.cli.messages;
+
+import dev.trunkline.cli.Main;
+import dev.trunkline.cli.QueueCommand;
+import dev.trunkline.cli.QueueNames;
+import dev.trunkline.cli.Report;
+import dev.trunkline.cli.Times;
+import dev.trunkline.cli.Words;
+import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "dead",
+        description = "List dead letters, each with its last error.",
+        footerHeading = Main.EXAMPLES,
+        footer = {"  trunkline dead emails", "  trunkline dead emails --error timeout --json"})
+public final class DeadCommand extends QueueCommand {
+    private static final String MATCHES = " from trunkline.dead_letters"
+            + " where queue = ? and id > ? and strpos(lower(error), lower(?)) > 0 order by id";
+    private static final int BODY_WIDTH = 30;
+    private static final int ERROR_WIDTH = 50;
+
+    @Option(names = "--error", paramLabel = "TEXT", description = "Only those whose last error holds this text.")
+    String error = "";
+
+    @Option(names = "--max", paramLabel = "N", description = "List up to this many. 100 by default.")
+    int max = 100;
+
+    @Option(names = "--after", paramLabel = "ID", description = "Begin after this id.")
+    long after;
+
+    @Mixin
+    final Report report = new Report();
+
+    @Override
+    protected void run(Database database) {
+        String name = QueueNames.stored(database, queue);
+        // A table needs only the start of a body that may take megabytes.
+        String columns = report.isJson() ? "*" : "id, attempt, died_at, left(body::text, 100) as body, error";
+        var page = new Report.Listing(
+                "select " + columns + MATCHES + " limit ?",
+                List.of("ID", "ATTEMPTS", "DIED", "BODY", "ERROR"),
+                DeadCommand::cells);
+        report.print(
+                shell(),
+                report.lines(database, page, name, after, error, Checks.positive("--max", max)),
+                "Queue " + name + " has no " + (error.isEmpty() && after == 0 ? "" : "such ") + "dead letters.");
+
+        List<Long> lastAndNext = database.list(
+                new Sql("select id" + MATCHES + " offset ? limit 2", name, after, error, max - 1),
+                row -> row.getLong(1));
+        if (lastAndNext.size() == 2) {
+            shell().say("There are more. Add --after " + lastAndNext.get(0) + ".");
+        }
+    }
+
+    private static List<String> cells(ResultSet row) throws SQLException {
+        return List.of(
+                row.getString("id"),
+                row.getString("attempt"),
+                Times.format(row.getObject("died_at", OffsetDateTime.class)),
+                Words.shortened(String.valueOf(row.getString("body")), BODY_WIDTH),
+                Words.shortened(row.getString("error").strip(), ERROR_WIDTH));
+    }
+}

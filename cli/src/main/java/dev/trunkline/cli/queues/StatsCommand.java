@@ -1,0 +1,79 @@
+package dev.trunkline.cli.queues;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.trunkline.cli.DatabaseCommand;
+import dev.trunkline.cli.Durations;
+import dev.trunkline.cli.Main;
+import dev.trunkline.cli.Report;
+import dev.trunkline.cli.Shell;
+import dev.trunkline.cli.Times;
+import dev.trunkline.internal.Database;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "stats",
+        description = "Count the messages in each state.",
+        footerHeading = Main.EXAMPLES,
+        footer = {"  trunkline stats --watch", "  trunkline stats emails --json"})
+public final class StatsCommand extends DatabaseCommand {
+    private static final Report.Listing STATS = new Report.Listing(
+            """
+            select queue, ready, delayed, leased, waiting, dead,
+                   round(extract(epoch from oldest_ready_age), 3) as oldest_ready_seconds, paused
+              from trunkline.stats(?)""",
+            List.of("QUEUE", "READY", "DELAYED", "LEASED", "WAITING", "DEAD", "OLDEST READY", "PAUSED"),
+            StatsCommand::cells);
+    private static final String CLEAR_SCREEN = "\033[H\033[J";
+    private static final int WATCH_SECONDS = 2;
+
+    @Parameters(arity = "0..1", paramLabel = "QUEUE", description = "One queue. By default, all of them.")
+    @Nullable
+    String queue;
+
+    @Option(names = "--watch", description = "Count again every " + WATCH_SECONDS + " seconds, until Ctrl-C.")
+    boolean watch;
+
+    @Mixin
+    final Report report = new Report();
+
+    @Override
+    protected void run(Database database) throws InterruptedException {
+        boolean redraw = watch && !report.isJson() && shell().canDraw(Shell.Fact.OUT_IS_TERMINAL);
+        while (true) {
+            List<String> lines = report.lines(database, STATS, queue);
+            if (redraw) {
+                shell().out().print(CLEAR_SCREEN);
+                shell().print(Times.format(Instant.now(), ZoneId.systemDefault()) + "  (Ctrl-C ends)\n");
+            }
+            report.print(shell(), lines, "There are no queues. Make one with `trunkline create QUEUE`.");
+            if (!watch) {
+                return;
+            }
+            SECONDS.sleep(WATCH_SECONDS);
+        }
+    }
+
+    private static List<String> cells(ResultSet row) throws SQLException {
+        List<String> cells = new ArrayList<>();
+        for (String column : List.of("queue", "ready", "delayed", "leased", "waiting", "dead")) {
+            cells.add(row.getString(column));
+        }
+        BigDecimal age = row.getBigDecimal("oldest_ready_seconds");
+        cells.add(age == null ? "-" : Durations.format(Duration.ofSeconds(age.longValue())));
+        cells.add(row.getBoolean("paused") ? "yes" : "no");
+        return cells;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.trunkline.cli.send;
+
+import dev.trunkline.Sent;
+import dev.trunkline.cli.Main;
+import dev.trunkline.cli.QueueCommand;
+import dev.trunkline.cli.Report;
+import dev.trunkline.cli.Words;
+import dev.trunkline.cli.input.Bodies;
+import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Envelope;
+import dev.trunkline.internal.Outgoing;
+import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.Sql;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "send",
+        description = {
+            "Send a message and print its id, or send a file of messages.",
+            "A file goes in whole or not at all."
+        },
+        footerHeading = Main.EXAMPLES,
+        footer = {
+            "  trunkline send emails '{\"to\": \"ada@example.com\"}' --delay 5m",
+            "  trunkline send emails --file people.csv",
+            "  find photos -name '*.jpg' | trunkline send thumbnails --lines --create"
+        })
+public final class SendCommand extends QueueCommand {
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "BODY",
+            description = "One JSON value. Without it, the body is standard input.")
+    @Nullable
+    String body;
+
+    @Option(names = "--create", description = "Create the queue first, if there is none of that name.")
+    boolean create;
+
+    @Mixin
+    final FileOptions file = new FileOptions();
+
+    @Mixin
+    final MessageOptions options = new MessageOptions();
+
+    @Mixin
+    final MessageOptions.Due due = new MessageOptions.Due();
+
+    @Mixin
+    final Report report = new Report();
+
+    @Override
+    protected void prepare(Database database) {
+        if (create) {
+            Schema.migrate(database);
+            database.execute(new Sql("select trunkline.create_queue(?)", queue));
+        } else {
+            super.prepare(database);
+        }
+    }
+
+    @Override
+    protected void run(Database database) throws IOException {
+        Envelope envelope = options.envelope(due);
+        if (body == null) {
+            // Sends nothing, but finds a wrong name or option before anyone types, and before a line can be blamed.
+            new Outgoing(queue, envelope.timing()).commit(database);
+        }
+        if (file.given()) {
+            sendMany(database, envelope);
+        } else {
+            sendOne(database, envelope);
+        }
+    }
+
+    private void sendOne(Database database, Envelope envelope) throws IOException {
+        var outgoing = new Outgoing(queue, envelope.timing());
+        outgoing.add(Bodies.of(body, shell()), envelope);
+        Sent sent = outgoing.commit(database).get(0);
+        String json = "{\"id\":" + sent.id() + ",\"duplicate\":" + sent.duplicate() + "}";
+        shell().out().println(report.isJson() ? json : String.valueOf(sent.id()));
+        if (sent.duplicate() && !report.isJson()) {
+            shell().say("Nothing was sent: message " + sent.id() + " has this unique key.");
+        }
+    }
+
+    private void sendMany(Database database, Envelope envelope) throws IOException {
+        if (body != null) {
+            throw new IllegalArgumentException(
+                    "a BODY does not go with --file, --lines, --format or --delimiter. Name a file with --file.");
+        }
+        if (envelope.uniqueKey() != null) {
+            throw new IllegalArgumentException(
+                    "--unique-key is for one message: it would drop all of a file but the first.");
+        }
+        long sent = file.read(shell(), records -> new Upload(queue, envelope).send(records, database));
+        report.done(shell(), "sent", sent, "Sent " + Words.count(sent, "message") + " to " + queue + ".");
+    }
+}
