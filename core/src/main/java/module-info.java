@@ -10,5 +10,12 @@ module dev.trunkline {
 
     exports dev.trunkline;
     exports dev.trunkline.internal to
-            dev.trunkline.cli;
+            dev.trunkline.cli,
+            dev.trunkline.dashboard,
+            dev.trunkline.micrometer,
+            dev.trunkline.spring,
+            dev.trunkline.testkit;
+    exports dev.trunkline.internal.worker to
+            dev.trunkline.spring,
+            dev.trunkline.testkit;
 }

@@ -52,7 +52,8 @@ public final class MessageQueue<T> {
     }
 
     /**
-     * Sends a message, and returns once it is committed. Threads that send at the same time may share a commit.
+     * Sends a message, and returns once it is committed. Threads that send at the same time may share a commit. With
+     * the Spring Boot starter, a send inside {@code @Transactional} joins that transaction instead.
      *
      * @throws OutcomeUnknownException if the connection broke, so that the message may or may not be stored
      */
@@ -62,7 +63,11 @@ public final class MessageQueue<T> {
 
     /** As {@link #send(Object)}, with options. */
     public Sent send(T body, Consumer<SendOptions> options) {
-        return sharedSends.send(pending(body, options));
+        Connection tx = engine.currentTransaction();
+        if (tx != null) {
+            return send(tx, body, options);
+        }
+        return SendOptions.observed(engine, name, 1, options, envelope -> sharedSends.send(pending(body, envelope)));
     }
 
     /** Sends a message that commits or rolls back with the caller's transaction, at any isolation level. */
@@ -91,13 +96,8 @@ public final class MessageQueue<T> {
     /** As {@link #sendAsync(Object)}, with options. */
     public CompletableFuture<Sent> sendAsync(T body, Consumer<SendOptions> options) {
         try {
-            Pending message = pending(body, options);
-            engine.outbox().add(message);
-            return message.stored();
-        } catch (RuntimeException | InterruptedException e) {
-            if (e instanceof InterruptedException) {
-                Thread.currentThread().interrupt();
-            }
+            return SendOptions.observed(engine, name, 1, options, envelope -> buffer(pending(body, envelope)));
+        } catch (RuntimeException e) {
             engine.outbox().logLoss(e);
             return CompletableFuture.failedFuture(e);
         }
@@ -110,7 +110,16 @@ public final class MessageQueue<T> {
 
     /** As {@link #sendBatch(List)}, with options that hold for every message. */
     public List<Sent> sendBatch(List<? extends T> bodies, Consumer<SendOptions> options) {
-        return outgoing(bodies, options).commit(engine.database());
+        Connection tx = engine.currentTransaction();
+        if (tx != null) {
+            return sendBatch(tx, bodies, options);
+        }
+        return SendOptions.observed(
+                engine,
+                name,
+                bodies.size(),
+                options,
+                envelope -> outgoing(bodies, envelope).commit(engine.database()));
     }
 
     /** As {@link #sendBatch(List)}, in the caller's transaction. */
@@ -120,7 +129,12 @@ public final class MessageQueue<T> {
 
     /** As {@link #sendBatch(Connection, List)}, with options that hold for every message. */
     public List<Sent> sendBatch(Connection tx, List<? extends T> bodies, Consumer<SendOptions> options) {
-        return outgoing(bodies, options).sendIn(tx);
+        return SendOptions.observed(
+                engine,
+                name,
+                bodies.size(),
+                options,
+                envelope -> outgoing(bodies, envelope).sendIn(tx, engine.observers()));
     }
 
     /** Begins a worker, which runs a handler for each message. */
@@ -154,11 +168,7 @@ public final class MessageQueue<T> {
 
     /** Marks received messages as done, in one commit. Returns how many of them were still held. */
     public int ack(List<Delivery<T>> deliveries) {
-        return engine.database()
-                .value(
-                        Settlement.ack(
-                                name, deliveries.stream().map(this::claimed).toList()),
-                        Integer.class);
+        return settle(deliveries, Outcome.DONE);
     }
 
     /**
@@ -166,17 +176,17 @@ public final class MessageQueue<T> {
      * no longer held.
      */
     public boolean fail(Delivery<T> delivery, Throwable cause) {
-        return settle(delivery, Outcome.of(cause));
+        return settle(List.of(delivery), Outcome.of(cause)) == 1;
     }
 
     /** Gives a message back at no cost in attempts, to be ready after the delay. False if it was no longer held. */
     public boolean release(Delivery<T> delivery, Duration delay) {
-        return settle(delivery, new Outcome.Released(Checks.notNegative("delay", delay)));
+        return settle(List.of(delivery), new Outcome.Released(Checks.notNegative("delay", delay))) == 1;
     }
 
     /** Makes a received message's lease end this long from now. Returns false if it could not be extended. */
     public boolean extend(Delivery<T> delivery, Duration lease) {
-        Claimed message = claimed(delivery);
+        Claimed message = received(delivery).message();
         var extend =
                 new Sql("select trunkline.extend(?, ?, ?, ?::interval)", name, message.id(), message.token(), lease);
         return engine.database().value(extend, String.class).equals("held");
@@ -265,15 +275,22 @@ public final class MessageQueue<T> {
         return engine == other;
     }
 
-    Pending pending(T body, Consumer<SendOptions> options) {
-        engine.requireOpen();
-        return new Pending(
-                name, engine.json().write("the body", body, Json.MAX_BODY_BYTES), SendOptions.envelope(options));
+    Pending pending(T body, Envelope envelope) {
+        return new Pending(name, engine.json().write("the body", body, Json.MAX_BODY_BYTES), envelope);
     }
 
-    private Outgoing outgoing(List<? extends T> bodies, Consumer<SendOptions> options) {
-        engine.requireOpen();
-        Envelope envelope = SendOptions.envelope(options);
+    private CompletableFuture<Sent> buffer(Pending message) {
+        try {
+            engine.outbox().add(message);
+            return message.stored();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            engine.outbox().logLoss(e);
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private Outgoing outgoing(List<? extends T> bodies, Envelope envelope) {
         var outgoing = new Outgoing(name, envelope.timing());
         for (T body : bodies) {
             outgoing.add(engine.json().write("the body", body, Json.MAX_BODY_BYTES), envelope);
@@ -281,16 +298,20 @@ public final class MessageQueue<T> {
         return outgoing;
     }
 
-    private boolean settle(Delivery<T> delivery, Outcome outcome) {
-        var settlement = new Settlement(name);
-        settlement.add(claimed(delivery), outcome);
-        return settlement.commit(engine.database()) == 1;
+    private int settle(List<Delivery<T>> deliveries, Outcome outcome) {
+        var settlement = new Settlement(engine.database(), name);
+        deliveries.forEach(delivery -> settlement.add(received(delivery).message(), outcome));
+        if (!deliveries.isEmpty()) {
+            engine.observers()
+                    .ran(name, deliveries.size(), received(deliveries.get(0)).nanosHeld());
+        }
+        return settlement.commit();
     }
 
-    private Claimed claimed(Delivery<T> delivery) {
+    private Received<T> received(Delivery<T> delivery) {
         if (delivery instanceof Received<T> received
                 && received.message().queue().equals(name)) {
-            return received.message();
+            return received;
         }
         throw new IllegalArgumentException("message " + delivery.id() + " was not received from queue " + name);
     }

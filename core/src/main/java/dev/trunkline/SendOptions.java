@@ -3,14 +3,17 @@ package dev.trunkline;
 import static java.util.Objects.requireNonNull;
 
 import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.Engine;
 import dev.trunkline.internal.Envelope;
 import dev.trunkline.internal.Json;
+import dev.trunkline.internal.Observer;
 import dev.trunkline.internal.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Options for one send, or for every message of a batch. */
@@ -74,9 +77,35 @@ public final class SendOptions {
         return this;
     }
 
+    /** Makes a send of so many messages within the observers' span, and with their headers. */
+    static <R> R observed(
+            Engine engine,
+            String destination,
+            int messages,
+            Consumer<SendOptions> configure,
+            Function<Envelope, R> send) {
+        engine.requireOpen();
+        var options = new SendOptions();
+        Observer.Span span = engine.observers().sending(destination, messages, options.headers);
+        Throwable failure = null;
+        try {
+            configure.accept(options);
+            return send.apply(checked(options));
+        } catch (RuntimeException e) {
+            failure = e;
+            throw e;
+        } finally {
+            span.end(failure);
+        }
+    }
+
     static Envelope envelope(Consumer<SendOptions> configure) {
         var options = new SendOptions();
         configure.accept(options);
+        return checked(options);
+    }
+
+    private static Envelope checked(SendOptions options) {
         if (options.delay != null && options.runAt != null) {
             throw new IllegalArgumentException("both delay and runAt are given. Give one of them.");
         }

@@ -27,6 +27,10 @@ import javax.sql.DataSource;
  * heartbeats and one to listen for wake-ups.
  */
 public final class Trunkline implements AutoCloseable {
+    static {
+        Engine.reachedBy(trunkline -> trunkline.engine);
+    }
+
     private final Engine engine;
 
     private Trunkline(Engine engine) {
@@ -102,11 +106,20 @@ public final class Trunkline implements AutoCloseable {
 
     /** As {@link #publish(String, Object)}, with options for each copy. */
     public int publish(String topic, Object body, Consumer<SendOptions> options) {
-        return Sends.alone(
-                engine.database(),
-                "topic " + topic,
-                publication(topic, body, options).alone(),
-                row -> row.getInt(1));
+        Connection tx = engine.currentTransaction();
+        if (tx != null) {
+            return publish(tx, topic, body, options);
+        }
+        return SendOptions.observed(
+                engine,
+                Text.requireTopic(topic),
+                1,
+                options,
+                envelope -> Sends.alone(
+                        engine.database(),
+                        "topic " + topic,
+                        publication(topic, body, envelope).alone(),
+                        row -> row.getInt(1)));
     }
 
     /** As {@link #publish(String, Object)}, in the caller's transaction. */
@@ -116,7 +129,12 @@ public final class Trunkline implements AutoCloseable {
 
     /** As {@link #publish(Connection, String, Object)}, with options for each copy. */
     public int publish(Connection tx, String topic, Object body, Consumer<SendOptions> options) {
-        return Sends.in(tx, publication(topic, body, options), row -> row.getInt(1));
+        return SendOptions.observed(
+                engine,
+                Text.requireTopic(topic),
+                1,
+                options,
+                envelope -> Sends.in(tx, publication(topic, body, envelope), row -> row.getInt(1)));
     }
 
     /**
@@ -187,12 +205,10 @@ public final class Trunkline implements AutoCloseable {
         engine.close();
     }
 
-    private Sql publication(String topic, Object body, Consumer<SendOptions> options) {
-        engine.requireOpen();
-        Envelope envelope = SendOptions.envelope(options);
+    private Sql publication(String topic, Object body, Envelope envelope) {
         return new Sql(
                 "select trunkline.publish(?, ?::jsonb, ?::jsonb, ?::interval, ?::timestamptz, ?, ?, ?)",
-                Text.requireTopic(topic),
+                topic,
                 engine.json().write("the body", body, Json.MAX_BODY_BYTES),
                 envelope.headers(),
                 envelope.timing().delay(),
@@ -204,9 +220,10 @@ public final class Trunkline implements AutoCloseable {
 
     private <T> Schedule declare(
             String name, Recurrence times, MessageQueue<T> queue, T body, Consumer<ScheduleOptions> configure) {
+        engine.requireOpen();
         var options = new ScheduleOptions();
         configure.accept(options);
-        return new Schedule(
-                engine.scheduler().declare(name, times, options.missedRuns, queue.pending(body, options.send)));
+        return new Schedule(engine.scheduler()
+                .declare(name, times, options.missedRuns, queue.pending(body, SendOptions.envelope(options.send))));
     }
 }

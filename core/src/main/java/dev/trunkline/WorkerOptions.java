@@ -17,7 +17,7 @@ public abstract sealed class WorkerOptions<B extends WorkerOptions<B>>
     final Engine engine;
     private int concurrency = 1;
     private Duration timeout = Checks.LONGEST;
-    private Duration gracePeriod = Duration.ofSeconds(25);
+    private Duration gracePeriod = WorkerPlan.GRACE_PERIOD;
     private @Nullable Executor executor;
 
     WorkerOptions(Engine engine) {

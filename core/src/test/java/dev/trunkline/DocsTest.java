@@ -12,18 +12,24 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs the code of the README and the docs. A page's blocks of one language run in order, on a new database. */
+/**
+ * Runs the code of the README and the docs. A page's blocks of one language run in order, on a new database. A block
+ * after {@code <!-- from PATH -->} instead quotes lines of that file, which its own module compiles and runs.
+ */
 class DocsTest extends DatabaseTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern STATEMENT = Pattern.compile("(?s)(.*?);[ ]*(?:-- ([^\n]*))?\n");
+    private static final Pattern QUOTE = Pattern.compile("(?s)<!-- from (\\S+) -->\n```\\w*\n(.*?)```");
     private static final String PROGRAM = """
             import static java.time.Duration.*;
             import dev.trunkline.*;
@@ -48,25 +54,42 @@ class DocsTest extends DatabaseTest {
     }
 
     private static Stream<Path> pagesWith(String language) throws IOException {
+        return pages().stream().filter(page -> !code(page, language).isEmpty());
+    }
+
+    private static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
             return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs)
-                    .filter(page -> page.toString().endsWith(".md")
-                            && !code(page, language).isEmpty())
-                    .toList()
-                    .stream();
+                    .filter(page -> page.toString().endsWith(".md"))
+                    .toList();
         }
     }
 
     private static String code(Path page, String language) {
         try {
             return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                    .matcher(Files.readString(page))
+                    .matcher(QUOTE.matcher(Files.readString(page)).replaceAll(""))
                     .results()
                     .map(block -> block.group(1))
                     .collect(joining());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Test
+    void quotedLinesStandInTheirFilesInThatOrder() throws IOException {
+        for (Path page : pages()) {
+            for (var quote : QUOTE.matcher(Files.readString(page)).results().toList()) {
+                assertThat(lines(Files.readString(ROOT.resolve(quote.group(1)))))
+                        .as("%s, quoted in %s", quote.group(1), page)
+                        .containsSubsequence(lines(quote.group(2)));
+            }
+        }
+    }
+
+    private static List<String> lines(String text) {
+        return text.lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
     }
 
     @ParameterizedTest

@@ -42,18 +42,27 @@ public final class Borrowed implements AutoCloseable {
     }
 
     public <R> R call(Database.Work<R> work) {
+        return call(connection, work);
+    }
+
+    /** Translates the work's error, and drops a connection that it spoilt. */
+    public static <R> R call(Connection connection, Database.Work<R> work) {
         try {
             return work.on(connection);
         } catch (SQLException e) {
             if (SqlErrors.spoilsConnection(e)) {
-                discard();
+                discard(connection);
             }
             throw SqlErrors.translate(e);
         }
     }
 
-    /** Cuts the connection, so that the pool replaces it. May be called from any thread. */
     public void discard() {
+        discard(connection);
+    }
+
+    /** Cuts the connection, so that the pool replaces it. May be called from any thread. */
+    public static void discard(Connection connection) {
         try {
             connection.abort(Runnable::run);
             // A pool learns of a dead connection only from an error.

@@ -24,9 +24,19 @@ public final class Database {
     }
 
     private final DataSource dataSource;
+    private final Observers observers = new Observers();
 
     public Database(DataSource dataSource) {
         this.dataSource = dataSource;
+    }
+
+    public DataSource dataSource() {
+        return dataSource;
+    }
+
+    /** Those who hear what is done on this database. */
+    public Observers observers() {
+        return observers;
     }
 
     public <R> List<R> list(Sql sql, Sql.Row<R> reader) {

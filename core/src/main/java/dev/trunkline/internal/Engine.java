@@ -1,5 +1,8 @@
 package dev.trunkline.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.trunkline.Trunkline;
 import dev.trunkline.Worker;
 import dev.trunkline.internal.schedule.Scheduler;
 import dev.trunkline.internal.worker.Dispatcher;
@@ -7,13 +10,20 @@ import dev.trunkline.internal.worker.Heartbeats;
 import dev.trunkline.internal.worker.Listener;
 import dev.trunkline.internal.worker.Watcher;
 import dev.trunkline.internal.worker.WorkerPlan;
+import java.sql.Connection;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one {@code Trunkline} shares between its queues and workers. Threads start when they are first needed. */
 public final class Engine implements AutoCloseable {
+    private static volatile @Nullable Function<Trunkline, Engine> access;
+
     private final Database database;
     private final Json json;
     private final boolean listen;
@@ -28,6 +38,8 @@ public final class Engine implements AutoCloseable {
     private @Nullable Watcher watcher;
     private @Nullable Listener listener;
     private volatile @Nullable Heartbeats heartbeats;
+    private volatile Supplier<@Nullable Connection> currentTransaction = () -> null;
+    private @Nullable Function<WorkerPlan, Worker> diverted;
     private volatile boolean draining;
     private volatile boolean closed;
 
@@ -51,6 +63,20 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** The way in for Trunkline's other modules. */
+    public static Engine of(Trunkline trunkline) {
+        return requireNonNull(access).apply(trunkline);
+    }
+
+    /** Called by {@link Trunkline}, which has no public method that names this class. */
+    public static void reachedBy(Function<Trunkline, Engine> accessor) {
+        access = accessor;
+    }
+
+    public Observers observers() {
+        return database.observers();
+    }
+
     public Database database() {
         return database;
     }
@@ -65,6 +91,42 @@ public final class Engine implements AutoCloseable {
 
     public Outbox outbox() {
         return outbox;
+    }
+
+    /** Has the sends that name no connection join the transaction that a framework has open on their thread, if any. */
+    public void joinTransactions(Supplier<@Nullable Connection> current) {
+        currentTransaction = current;
+    }
+
+    public @Nullable Connection currentTransaction() {
+        return currentTransaction.get();
+    }
+
+    /** Closes the running workers, and passes their plans and all later ones to {@code starter}. */
+    public void divertWorkers(Function<WorkerPlan, Worker> starter) {
+        List<Dispatcher> running;
+        synchronized (this) {
+            diverted = starter;
+            running = List.copyOf(workers);
+        }
+        closeTogether(running);
+        running.forEach(worker -> {
+            var unused = starter.apply(worker.plan());
+        });
+    }
+
+    public synchronized @Nullable Function<WorkerPlan, Worker> workerStarter() {
+        return diverted;
+    }
+
+    /** So that their grace periods run side by side. */
+    public static void closeTogether(Collection<? extends Worker> workers) {
+        for (Worker worker : workers) {
+            if (worker instanceof Dispatcher dispatcher) {
+                dispatcher.stopClaiming();
+            }
+        }
+        workers.forEach(Worker::close);
     }
 
     public void requireOpen() {
@@ -88,6 +150,9 @@ public final class Engine implements AutoCloseable {
     public synchronized Worker startWorker(WorkerPlan plan) {
         if (draining) {
             throw new IllegalStateException("this Trunkline is closed");
+        }
+        if (diverted != null) {
+            return diverted.apply(plan);
         }
         if (heartbeats == null) {
             Borrowed connection = database.reserve();
@@ -127,6 +192,7 @@ public final class Engine implements AutoCloseable {
             }
             scheduler.close();
             maintenance.close();
+            observers().closing();
             removeExitHook();
         }
     }
@@ -141,8 +207,7 @@ public final class Engine implements AutoCloseable {
         synchronized (this) {
             draining = true;
         }
-        workers.forEach(Dispatcher::stopClaiming);
-        workers.forEach(Dispatcher::close);
+        closeTogether(workers);
     }
 
     private void renewLeasesOf(String queue) {

@@ -20,7 +20,8 @@ final class Maintenance implements AutoCloseable {
     private void step() throws InterruptedException {
         // Even a long clean-up leaves the database half of its time.
         Thread.sleep(moreToDo ? 50 : INTERVAL.toMillis());
-        moreToDo = database.callBriefly(connection -> new Sql("select trunkline.maintain()")
+        moreToDo = database.callBriefly(connection -> database.observers()
+                .withDeaths(new Sql("select trunkline.maintain()"))
                 .commit(connection, row -> row.getBoolean(1))
                 .get(0));
     }

@@ -35,13 +35,17 @@ public final class Outgoing {
         envelopes.add(envelope);
     }
 
-    public List<Sent> sendIn(Connection tx) {
-        return Sends.in(tx, sql(), Outgoing::read);
+    public List<Sent> sendIn(Connection tx, Observers observers) {
+        List<Sent> sent = Sends.in(tx, sql(), Outgoing::read);
+        observers.sent(queue, sent);
+        return sent;
     }
 
     public List<Sent> commit(Database database) {
         boolean mayCollide = envelopes.stream().anyMatch(envelope -> envelope.uniqueKey() != null);
-        return Sends.alone(database, "queue " + queue, mayCollide ? sql().alone() : sql(), Outgoing::read);
+        List<Sent> sent = Sends.alone(database, "queue " + queue, mayCollide ? sql().alone() : sql(), Outgoing::read);
+        database.observers().sent(queue, sent);
+        return sent;
     }
 
     Sql sql() {

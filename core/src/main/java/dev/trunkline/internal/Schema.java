@@ -36,6 +36,7 @@ public final class Schema {
             "settle",
             "leases",
             "dead_letters",
+            "notices",
             "exactly_once",
             "archive",
             "topics",

@@ -44,8 +44,14 @@ final class Shipment {
             }
             return;
         }
-        Iterator<Sent> next = sent.iterator();
-        groups.forEach(group -> group.forEach(message -> message.stored().complete(next.next())));
+        int first = 0;
+        for (List<Pending> group : groups) {
+            List<Sent> results = sent.subList(first, first + group.size());
+            database.observers().sent(group.get(0).queue(), results);
+            Iterator<Sent> next = results.iterator();
+            group.forEach(message -> message.stored().complete(next.next()));
+            first += group.size();
+        }
     }
 
     void fail(List<Pending> messages, RuntimeException reason) {

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -24,6 +25,14 @@ public final class Sql {
         R read(ResultSet row) throws SQLException;
     }
 
+    /** Looks at a statement's result or notices, once all the statements of its round trip have succeeded. */
+    @FunctionalInterface
+    public interface Peek {
+        void at(Statement statement) throws SQLException;
+    }
+
+    private record PeekAt(int statement, Peek peek) {}
+
     public static final Sql BEGIN = new Sql("begin isolation level read committed");
 
     private static final Logger LOG = LoggerFactory.getLogger(Sql.class);
@@ -34,13 +43,15 @@ public final class Sql {
     private final List<@Nullable Object> parameters;
     private final int statements;
     private final int answering;
+    private final List<PeekAt> peeks;
 
     /** Nulls, durations and instants travel as text, so their placeholders need a cast. */
     public Sql(String text, @Nullable Object... parameters) {
-        this(text, Arrays.asList(parameters), 1, 0);
+        this(text, Arrays.asList(parameters), 1, 0, List.of());
     }
 
-    private Sql(String text, List<@Nullable Object> parameters, int statements, int answering) {
+    private Sql(String text, List<@Nullable Object> parameters, int statements, int answering, List<PeekAt> peeks) {
+        this.peeks = peeks;
         this.text = text;
         this.parameters = parameters;
         this.statements = statements;
@@ -59,12 +70,22 @@ public final class Sql {
     public Sql then(Sql next) {
         List<@Nullable Object> all = new ArrayList<>(parameters);
         all.addAll(next.parameters);
-        return new Sql(text + ";" + next.text, all, statements + next.statements, statements + next.answering);
+        List<PeekAt> allPeeks = new ArrayList<>(peeks);
+        next.peeks.forEach(later -> allPeeks.add(new PeekAt(statements + later.statement(), later.peek())));
+        return new Sql(
+                text + ";" + next.text, all, statements + next.statements, statements + next.answering, allPeeks);
     }
 
     /** This and then a commit, with the same answer. */
     public Sql thenCommit() {
-        return new Sql(text + ";commit", parameters, statements + 1, answering);
+        return new Sql(text + ";commit", parameters, statements + 1, answering, peeks);
+    }
+
+    /** The same, with a look at the statement that now gives the answer. */
+    public Sql peek(Peek peek) {
+        List<PeekAt> all = new ArrayList<>(peeks);
+        all.add(new PeekAt(answering, peek));
+        return new Sql(text, parameters, statements, answering, all);
     }
 
     public <R> List<R> list(Connection connection, Row<R> reader) throws SQLException {
@@ -84,8 +105,10 @@ public final class Sql {
                 }
             }
             for (int skipped = 0; skipped < answering; skipped++) {
+                peek(statement, skipped);
                 statement.getMoreResults();
             }
+            peek(statement, answering);
             List<R> answer = new ArrayList<>();
             try (ResultSet rows = statement.getResultSet()) {
                 while (rows != null && rows.next()) {
@@ -107,6 +130,14 @@ public final class Sql {
 
     public <R> List<R> commit(Connection connection, Row<R> reader) throws SQLException {
         return alone().list(connection, reader);
+    }
+
+    private void peek(Statement statement, int reached) throws SQLException {
+        for (PeekAt wanted : peeks) {
+            if (wanted.statement() == reached) {
+                wanted.peek().at(statement);
+            }
+        }
     }
 
     private static String spelt(Object parameter) {

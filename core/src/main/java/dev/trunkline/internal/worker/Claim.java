@@ -1,5 +1,8 @@
 package dev.trunkline.internal.worker;
 
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import dev.trunkline.internal.Observers;
 import dev.trunkline.internal.Sql;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -37,7 +40,8 @@ record Claim(List<Claimed> messages, @Nullable Duration comeAgainIn, long askedA
     record Request(List<Turn> turns, int max, Caution caution, Duration fillFor) {}
 
     /** Makes the statements {@code before} and the claim in one round trip and one commit. */
-    static Claim make(Connection connection, List<Sql> before, Request request) throws SQLException {
+    static Claim make(Connection connection, Observers observers, List<Sql> before, Request request)
+            throws SQLException {
         String[] queues = request.turns().stream().map(Turn::queue).toArray(String[]::new);
         var poll = new Sql(
                 "select * from trunkline._poll(?, ?, ?, ?, ?, ?, ?::interval)",
@@ -53,11 +57,14 @@ record Claim(List<Claimed> messages, @Nullable Duration comeAgainIn, long askedA
         List<Claimed> messages = new ArrayList<>();
         long askedAt = System.nanoTime();
         List<Duration> pauses = new ArrayList<>();
-        all.commit(
-                connection,
-                row -> row.getObject(2) == null
-                        ? pauses.add(Duration.of(row.getLong(9), ChronoUnit.MICROS))
-                        : messages.addAll(read(row, queues[row.getInt(1)])));
+        observers
+                .withDeaths(all)
+                .commit(
+                        connection,
+                        row -> row.getObject(2) == null
+                                ? pauses.add(Duration.of(row.getLong(9), ChronoUnit.MICROS))
+                                : messages.addAll(read(row, queues[row.getInt(1)])));
+        messages.forEach(message -> observers.started(message.queue(), MICROSECONDS.toNanos(message.waitedMicros())));
         return new Claim(messages, pauses.isEmpty() ? null : pauses.get(0), askedAt);
     }
 

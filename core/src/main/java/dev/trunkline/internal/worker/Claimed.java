@@ -37,7 +37,16 @@ public record Claimed(
                 archive);
     }
 
+    /** The same message, as another claim would have returned it. */
+    public Claimed asClaimed(long otherToken, int otherAttempt) {
+        return with(otherToken, otherAttempt, archive);
+    }
+
     Claimed toArchive() {
+        return with(token, attempt, true);
+    }
+
+    private Claimed with(long token, int attempt, boolean archive) {
         return new Claimed(
                 queue,
                 id,
@@ -51,7 +60,7 @@ public record Claimed(
                 leaseMicros,
                 suspect,
                 key,
-                true);
+                archive);
     }
 
     static long[] idsToArchive(List<Claimed> messages) {

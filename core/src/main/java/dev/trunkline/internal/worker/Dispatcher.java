@@ -1,17 +1,12 @@
 package dev.trunkline.internal.worker;
 
-import dev.trunkline.TrunklineException;
 import dev.trunkline.Worker;
 import dev.trunkline.internal.Database;
 import dev.trunkline.internal.Outage;
 import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.SqlErrors;
 import dev.trunkline.internal.Threads;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -57,6 +52,10 @@ public final class Dispatcher implements Worker {
         second = twoThreads ? Threads.create("worker-2-" + plan.name(), () -> dispatch(true)) : null;
     }
 
+    public WorkerPlan plan() {
+        return plan;
+    }
+
     public void start() {
         first.start();
         if (second != null) {
@@ -90,13 +89,18 @@ public final class Dispatcher implements Worker {
 
     private void dispatch(boolean isSecond) {
         var outage = new Outage("work on " + plan.name());
-        List<Run> ended = new ArrayList<>();
+        var unsettled = new Unsettled(database);
+        List<Run> ended = unsettled.runs();
         try {
             for (int free; (free = slots.beginExchange(ended, isSecond, () -> runs.size() == 0)) != Slots.FINISHED; ) {
                 // Only one thread takes suspects, so that no two are claimed at once.
                 boolean noSuspects = isSecond || runs.haveSuspectBesides(ended);
                 try {
-                    exchange(ended, free, noSuspects ? Claim.Caution.NO_SUSPECTS : Claim.Caution.WARY, outage.isOn());
+                    exchange(
+                            unsettled,
+                            free,
+                            noSuspects ? Claim.Caution.NO_SUSPECTS : Claim.Caution.WARY,
+                            outage.isOn());
                     outage.end();
                 } catch (RuntimeException | OutOfMemoryError fault) {
                     slots.mayHaveWork();
@@ -108,17 +112,18 @@ public final class Dispatcher implements Worker {
         }
     }
 
-    private void exchange(List<Run> ended, int free, Claim.Caution caution, boolean afterFault) {
-        boolean wasBusy = !ended.isEmpty();
+    private void exchange(Unsettled unsettled, int free, Claim.Caution caution, boolean afterFault) {
+        boolean wasBusy = !unsettled.runs().isEmpty();
         int filled = 0;
         try {
             // After a fault the acknowledgements go alone, in case it is the claim that fails.
-            List<Sql> acks = settle(ended, free > 0 && !afterFault);
+            List<Sql> acks = unsettled.write(free > 0 && !afterFault);
             Claim claim = free == 0
                     ? null
-                    : database.callBriefly(connection -> Claim.make(connection, acks, request(free, caution)));
-            runs.forget(ended);
-            ended.clear();
+                    : database.callBriefly(
+                            connection -> Claim.make(connection, database.observers(), acks, request(free, caution)));
+            runs.forget(unsettled.runs());
+            unsettled.clear();
             if (claim != null) {
                 List<List<Claimed>> groups =
                         plan.batching() == null || claim.messages().isEmpty()
@@ -146,28 +151,5 @@ public final class Dispatcher implements Worker {
         } else if (!filledAll) {
             plan.sources().forEach(source -> watcher.watch(source.queue(), wake, wasBusy));
         }
-    }
-
-    /** Writes the outcomes, but for the acknowledgements that may go with the claim, which it returns. */
-    private List<Sql> settle(List<Run> ended, boolean keepAcks) {
-        // In order of queue, so that two workers lock rows in the same order.
-        Map<String, Settlement> byQueue = new TreeMap<>();
-        ended.forEach(run -> run.addOutcomesTo(byQueue.computeIfAbsent(run.queue(), Settlement::new)));
-        List<Sql> acks = new ArrayList<>();
-        for (Settlement settlement : byQueue.values()) {
-            try {
-                if (keepAcks) {
-                    settlement.commitSetbacks(database);
-                    settlement.acks().ifPresent(acks::add);
-                } else {
-                    settlement.commit(database);
-                }
-            } catch (TrunklineException e) {
-                if (!SqlErrors.unknownQueue(e)) {
-                    throw e;
-                }
-            }
-        }
-        return acks;
     }
 }

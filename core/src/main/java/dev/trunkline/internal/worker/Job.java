@@ -10,6 +10,7 @@ import dev.trunkline.TransactionalBatchHandler;
 import dev.trunkline.internal.Engine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,19 +48,32 @@ public final class Job<T> {
     }
 
     public static <T> Job<T> inTransaction(Engine engine, Class<T> bodyType, TransactionalBatchHandler<T> handler) {
+        return inTransaction(engine, bodyType, () -> new OwnTransaction(engine.database()), handler);
+    }
+
+    public static <T> Job<T> inTransaction(
+            Engine engine,
+            Class<T> bodyType,
+            Supplier<HandlerTransaction> transactions,
+            TransactionalBatchHandler<T> handler) {
         return new Job<>(engine, bodyType, true, (run, batch) -> {
-            try (var transaction = Transaction.begin(engine.database(), run)) {
+            try (var transaction = Transaction.begin(transactions, run)) {
                 handler.handle(transaction.forHandler(), batch);
-                transaction.commitWithAck(batch.accepted());
+                transaction.commitWithAck(batch.accepted(), engine.observers());
             }
         });
     }
 
+    boolean isTransactional() {
+        return transactional;
+    }
+
     void perform(Run run) {
         List<Received<T>> readable = new ArrayList<>(run.messages().size());
+        long receivedAt = System.nanoTime();
         for (Claimed message : run.messages()) {
             try {
-                readable.add(new Received<>(engine, message, bodyType, transactional));
+                readable.add(new Received<>(engine, message, bodyType, transactional, receivedAt));
             } catch (PermanentFailureException e) {
                 run.fail(message, e);
             }
@@ -77,16 +91,24 @@ public final class Job<T> {
         if (!run.beginCall()) {
             return true;
         }
+        try (var observed = new Observed(engine.observers(), run.queue(), group)) {
+            return call(run, group, observed);
+        }
+    }
+
+    private boolean call(Run run, List<Received<T>> group, Observed observed) {
         var batch = new ReceivedBatch<>(group);
         try {
             call.make(run, batch);
             batch.forEachFailure(run::fail);
         } catch (Transaction.NotBegun e) {
+            observed.failed(e);
             LOG.warn("Releasing {}, since no transaction could be begun: {}", group.get(0), e.getMessage());
             run.giveBack();
         } catch (ReleaseException release) {
             run.decide(group.stream().map(Received::message).toList(), Outcome.of(release));
         } catch (Throwable thrown) {
+            observed.failed(thrown);
             if (group.size() == 1) {
                 run.fail(group.get(0).message(), thrown);
             } else {

@@ -3,6 +3,7 @@ package dev.trunkline.internal.worker;
 import dev.trunkline.PermanentFailureException;
 import dev.trunkline.ReleaseException;
 import dev.trunkline.RetryException;
+import dev.trunkline.TrunklineException;
 import dev.trunkline.internal.Text;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -27,7 +28,11 @@ public sealed interface Outcome {
 
     record Released(Duration delay) implements Outcome {}
 
-    record Failed(String error, @Nullable Duration retryIn, boolean permanent) implements Outcome {}
+    record Failed(Throwable cause, String error, @Nullable Duration retryIn, boolean permanent) implements Outcome {
+        Failed(String error, @Nullable Duration retryIn) {
+            this(new TrunklineException(error, null), error, retryIn, false);
+        }
+    }
 
     /** What it means that a handler threw this. */
     static Outcome of(Throwable thrown) {
@@ -37,6 +42,7 @@ public sealed interface Outcome {
         var trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
         return new Failed(
+                thrown,
                 Text.cleaned(trace.toString().strip(), 8000),
                 thrown instanceof RetryException retry ? retry.delay() : null,
                 thrown instanceof PermanentFailureException);

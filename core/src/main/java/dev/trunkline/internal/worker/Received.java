@@ -28,10 +28,12 @@ public final class Received<T> implements Delivery<T> {
     private volatile boolean archive;
     private final T body;
     private final boolean inTransaction;
+    private final long receivedAt;
     private volatile @Nullable String checkpoint;
 
     /** Throws {@link PermanentFailureException} if the body is no {@code type}: it will read no better next time. */
-    Received(Engine engine, Claimed message, Class<T> type, boolean inTransaction) {
+    Received(Engine engine, Claimed message, Class<T> type, boolean inTransaction, long receivedAt) {
+        this.receivedAt = receivedAt;
         this.inTransaction = inTransaction;
         this.engine = engine;
         this.message = message;
@@ -45,6 +47,10 @@ public final class Received<T> implements Delivery<T> {
 
     public Claimed message() {
         return archive ? message.toArchive() : message;
+    }
+
+    public long nanosHeld() {
+        return System.nanoTime() - receivedAt;
     }
 
     @Override

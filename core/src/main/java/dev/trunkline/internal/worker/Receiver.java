@@ -34,7 +34,8 @@ public final class Receiver<T> {
                     max,
                     Claim.Caution.NONE,
                     filling ? Checks.LONGEST : Duration.ZERO);
-            Claim claim = engine.database().call(connection -> Claim.make(connection, List.of(), request));
+            Claim claim = engine.database()
+                    .call(connection -> Claim.make(connection, engine.observers(), List.of(), request));
             List<Delivery<T>> deliveries = readable(claim.messages());
             if (!deliveries.isEmpty()) {
                 return deliveries;
@@ -48,15 +49,16 @@ public final class Receiver<T> {
 
     private List<Delivery<T>> readable(List<Claimed> messages) {
         List<Delivery<T>> deliveries = new ArrayList<>(messages.size());
-        var unreadable = new Settlement(queue);
+        long receivedAt = System.nanoTime();
+        var unreadable = new Settlement(engine.database(), queue);
         for (Claimed message : messages) {
             try {
-                deliveries.add(new Received<>(engine, message, bodyType, false));
+                deliveries.add(new Received<>(engine, message, bodyType, false, receivedAt));
             } catch (PermanentFailureException e) {
                 unreadable.add(message, Outcome.of(e));
             }
         }
-        unreadable.commit(engine.database());
+        unreadable.commit();
         return deliveries;
     }
 

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class Run {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
     static final Duration TIME_TO_HEED_A_STOP = Duration.ofSeconds(2);
+    private static final Outcome NO_OUTCOME = new Outcome.Failed("the handler ended with no outcome", null);
 
     /** The message is as the handler left it. */
     private record Decision(Claimed message, Outcome outcome) {}
@@ -173,7 +175,7 @@ public final class Run {
                 stop("it ran past its timeout of " + timeout, ifAlone(Outcome.of(stuck)));
             } else if (now - renewedAt > leaseNanos) {
                 String reason = "its lease could not be renewed before it ended";
-                stop(reason, ifAlone(new Outcome.Failed(reason, Duration.ZERO, false)));
+                stop(reason, ifAlone(new Outcome.Failed(reason, Duration.ZERO)));
             }
             unheeded = stop != null && !handedOver && now - stoppedAt > TIME_TO_HEED_A_STOP.toNanos();
         }
@@ -202,11 +204,11 @@ public final class Run {
         return first;
     }
 
-    synchronized void addOutcomesTo(Settlement settlement) {
-        Outcome undecided = stop != null ? stop : new Outcome.Failed("the handler ended with no outcome", null, false);
+    synchronized void forEachOutcome(BiConsumer<Claimed, Outcome> action) {
+        Outcome undecided = stop != null ? stop : NO_OUTCOME;
         for (Claimed message : messages) {
             Decision decision = decisions.getOrDefault(message.id(), new Decision(message, undecided));
-            settlement.add(decision.message(), decision.outcome());
+            action.accept(decision.message(), decision.outcome());
         }
     }
 }

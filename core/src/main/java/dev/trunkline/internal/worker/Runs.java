@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.trunkline.internal.Threads;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +29,7 @@ final class Runs {
     private final Slots slots;
     private final Heartbeats heartbeats;
     private final Executor executor;
-    private final Map<String, Job<?>> jobs = new HashMap<>();
+    private final Map<String, Job<?>> jobs;
     private final Set<Run> open = ConcurrentHashMap.newKeySet();
     private final AtomicInteger givenBackInARow = new AtomicInteger();
 
@@ -39,7 +38,7 @@ final class Runs {
         this.slots = slots;
         this.heartbeats = heartbeats;
         executor = plan.executor() != null ? plan.executor() : handlerThreads(plan.name(), plan.concurrency());
-        plan.sources().forEach(source -> jobs.put(source.queue(), source.job()));
+        jobs = plan.jobs();
     }
 
     /** Starts a run for each group, in a slot that is already taken for it. */

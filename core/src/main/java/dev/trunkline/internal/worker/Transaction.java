@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trunkline.TrunklineException;
 import dev.trunkline.internal.Borrowed;
-import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Observers;
 import dev.trunkline.internal.Sql;
 import dev.trunkline.internal.SqlErrors;
 import dev.trunkline.internal.Threads;
@@ -12,7 +12,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
@@ -35,29 +37,32 @@ final class Transaction implements AutoCloseable {
         }
     }
 
-    private final Borrowed borrowed;
+    private final HandlerTransaction open;
+    private final Connection connection;
     private final Run run;
     private volatile @Nullable IllegalStateException misuse;
     private volatile boolean closed;
 
-    private Transaction(Borrowed borrowed, Run run) {
-        this.borrowed = borrowed;
+    private Transaction(HandlerTransaction open, Run run) {
+        this.open = open;
         this.run = run;
+        connection = open.connection();
     }
 
-    static Transaction begin(Database database, Run run) throws NotBegun {
+    static Transaction begin(Supplier<HandlerTransaction> transactions, Run run) throws NotBegun {
+        HandlerTransaction open = null;
         Transaction transaction = null;
         try {
-            transaction = new Transaction(database.borrow(), run);
+            open = transactions.get();
+            transaction = new Transaction(open, run);
             run.onStop(transaction::abortSoon);
-            transaction.borrowed.call(connection -> {
-                connection.setAutoCommit(false);
-                return GUARD.list(connection, row -> true);
-            });
+            Borrowed.call(transaction.connection, connection -> GUARD.list(connection, row -> true));
             return transaction;
         } catch (RuntimeException e) {
             if (transaction != null) {
                 transaction.close();
+            } else if (open != null) {
+                open.close();
             }
             throw new NotBegun(e);
         }
@@ -65,7 +70,6 @@ final class Transaction implements AutoCloseable {
 
     /** The connection, less the calls that would end the transaction. */
     Connection forHandler() {
-        Connection connection = borrowed.call(open -> open);
         return (Connection) Proxy.newProxyInstance(
                 Connection.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
                     if (method.getDeclaringClass() != Object.class) {
@@ -101,8 +105,7 @@ final class Transaction implements AutoCloseable {
         }
     }
 
-    /** In one round trip, so that a worker that freezes cannot keep its messages locked. */
-    void commitWithAck(List<Claimed> accepted) {
+    void commitWithAck(List<Claimed> accepted, Observers observers) {
         IllegalStateException refusal = misuse;
         if (refusal != null) {
             throw refusal;
@@ -111,16 +114,16 @@ final class Transaction implements AutoCloseable {
         if (!run.decide(accepted, Outcome.COMMITTED)) {
             return;
         }
-        Sql commit = new Sql("close trunkline_guard")
+        Sql acknowledgement = new Sql("close trunkline_guard")
                 .then(new Sql(
                         "select trunkline._ack_all(?, ?, ?, ?)",
                         run.queue(),
                         Claimed.ids(accepted),
                         Claimed.tokens(accepted),
-                        Claimed.idsToArchive(accepted)))
-                .thenCommit();
+                        Claimed.idsToArchive(accepted)));
         try {
-            borrowed.call(Database.PATIENCE, connection -> commit.list(connection, row -> true));
+            open.commitAfter(acknowledgement);
+            observers.acknowledged(run.queue(), accepted.size());
         } catch (RuntimeException e) {
             run.undecide(accepted);
             switch (SqlErrors.state(e)) {
@@ -155,19 +158,16 @@ final class Transaction implements AutoCloseable {
             return;
         }
         try {
-            borrowed.call(connection -> {
-                connection.unwrap(PGConnection.class).cancelQuery();
-                return true;
-            });
-        } catch (TrunklineException e) {
+            connection.unwrap(PGConnection.class).cancelQuery();
+        } catch (SQLException e) {
             LOG.debug("A handler's statement could not be cancelled", e);
         }
-        borrowed.discard();
+        Borrowed.discard(connection);
     }
 
     @Override
     public synchronized void close() {
         closed = true;
-        borrowed.close();
+        open.close();
     }
 }

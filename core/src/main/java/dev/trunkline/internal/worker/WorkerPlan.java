@@ -1,9 +1,11 @@
 package dev.trunkline.internal.worker;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,12 @@ public record WorkerPlan(
         @Nullable Executor executor) {
     /** Claim once this many are ready, or the oldest has waited this long. */
     public record Batching(int size, Duration maxWait) {}
+
+    public static final Duration GRACE_PERIOD = Duration.ofSeconds(25);
+
+    Map<String, Job<?>> jobs() {
+        return sources.stream().collect(toMap(Source::queue, Source::job));
+    }
 
     String name() {
         return sources.stream().map(Source::queue).collect(joining("+"));
