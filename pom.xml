@@ -12,6 +12,7 @@
   <modules>
     <module>embedded</module>
     <module>core</module>
+    <module>micrometer</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -33,6 +34,11 @@
       <dependency>
         <groupId>dev.trunkline</groupId>
         <artifactId>trunkline-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

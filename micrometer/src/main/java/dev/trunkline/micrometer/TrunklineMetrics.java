@@ -1,0 +1,87 @@
+package dev.trunkline.micrometer;
+
+import dev.trunkline.QueueStats;
+import dev.trunkline.Trunkline;
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Loop;
+import dev.trunkline.internal.Observer;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * The meters of a {@link Trunkline}, each tagged {@code queue}. Counters and timers tell what this process did. Gauges
+ * tell what the database holds, and are read every 5 s, so that a scrape never waits for it. Closing the {@code
+ * Trunkline} ends the reading.
+ */
+public final class TrunklineMetrics implements MeterBinder {
+    private static final Duration READ_EVERY = Duration.ofSeconds(5);
+
+    private final Trunkline trunkline;
+    private final boolean mayRead;
+    private final List<DepthGauges> gauges = new CopyOnWriteArrayList<>();
+    private final List<ActivityMeters> activities = new CopyOnWriteArrayList<>();
+    private final Loop reader = new Loop("metrics", "read the depth of its queues", this::step);
+    private boolean reading;
+
+    /** Records nothing until it is {@linkplain #bindTo bound}. A role that may not call {@code stats} gets no gauges. */
+    public TrunklineMetrics(Trunkline trunkline) {
+        this.trunkline = trunkline;
+        mayRead = Engine.of(trunkline).database().mayExecute("stats");
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        var activity = new ActivityMeters(registry);
+        Engine.of(trunkline).observers().add(activity);
+        activities.add(activity);
+        gauges.add(new DepthGauges(registry));
+        refresh();
+        startReading();
+    }
+
+    /** Reads the gauges now. While the database is out of reach they are NaN. */
+    public void refresh() {
+        try {
+            read();
+        } catch (TrunklineException outOfReach) {
+            // The gauges show it, and the reader logs it.
+        }
+    }
+
+    private synchronized void startReading() {
+        if (!reading && mayRead) {
+            reading = true;
+            reader.start();
+            Engine.of(trunkline).observers().add(new Observer() {
+                @Override
+                public void closing() {
+                    reader.close();
+                    gauges.forEach(shown -> shown.show(List.of()));
+                }
+            });
+        }
+    }
+
+    private void step() throws InterruptedException {
+        Thread.sleep(READ_EVERY.toMillis());
+        read();
+    }
+
+    private void read() {
+        if (!mayRead) {
+            return;
+        }
+        try {
+            List<QueueStats> stats = trunkline.stats();
+            gauges.forEach(shown -> shown.show(stats));
+            activities.forEach(activity -> stats.forEach(queue -> activity.include(queue.queue())));
+        } catch (TrunklineException e) {
+            gauges.forEach(DepthGauges::showUnknown);
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.trunkline.micrometer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ZERO;
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.trunkline.Trunkline;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class MetricsTest extends WithTrunkline {
+    private PrometheusMeterRegistry registry;
+    private TrunklineMetrics metrics;
+
+    @BeforeEach
+    void bind() {
+        registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        metrics = new TrunklineMetrics(trunkline);
+        metrics.bindTo(registry);
+    }
+
+    @Test
+    void countsAndTimesWhatTheProcessDoes() throws InterruptedException {
+        var jobs = trunkline.queue(
+                "jobs", Integer.class, settings -> settings.maxAttempts(2).backoff(ZERO, ZERO));
+        jobs.send(0);
+        var cancelled = jobs.receive(1, ZERO).get(0);
+        jobs.cancel(cancelled.id());
+        jobs.ack(cancelled);
+        jobs.sendBatch(List.of(1, 2, 3, 4));
+        jobs.worker().start(delivery -> {
+            if (delivery.body() == 2) {
+                throw new IllegalStateException("not this one");
+            }
+        });
+
+        awaitScraped(
+                "trunkline_sent_total{queue=\"jobs\"} 5.0",
+                "trunkline_acknowledged_total{queue=\"jobs\"} 3.0",
+                "trunkline_failed_total{queue=\"jobs\"} 2.0",
+                "trunkline_dead_total{queue=\"jobs\"} 1.0",
+                "trunkline_leases_lost_total{queue=\"jobs\"} 1.0",
+                "trunkline_wait_seconds_bucket{queue=\"jobs\",le=\"300.0\"} 6",
+                "trunkline_run_seconds_bucket{queue=\"jobs\",le=\"300.0\"} 6");
+    }
+
+    @Test
+    void gaugesFollowEachStateUnasked() throws InterruptedException {
+        var jobs = trunkline.queue("jobs", Integer.class, settings -> settings.maxAttempts(1));
+        jobs.sendBatch(List.of(1, 2, 3, 4, 5), options -> options.key("one"));
+        jobs.send(6);
+        var received = jobs.receive(10, ZERO);
+        jobs.fail(received.get(1), new IllegalStateException("no"));
+        jobs.sendBatch(List.of(7, 8));
+        jobs.sendBatch(List.of(9, 10, 11), options -> options.delay(ofHours(1)));
+
+        awaitScraped(
+                "trunkline_messages{queue=\"jobs\",state=\"ready\"} 2.0",
+                "trunkline_messages{queue=\"jobs\",state=\"delayed\"} 3.0",
+                "trunkline_messages{queue=\"jobs\",state=\"leased\"} 1.0",
+                "trunkline_messages{queue=\"jobs\",state=\"waiting\"} 4.0",
+                "trunkline_messages{queue=\"jobs\",state=\"dead\"} 1.0");
+        assertThat(registry.get("trunkline.oldest.ready.age").timeGauge().value())
+                .isBetween(0.001, 120.0);
+    }
+
+    @Test
+    void gaugesGoWithTheirQueueAndAreUnknownWithoutADatabase() {
+        trunkline.queue("stays \"here\"", Integer.class);
+        trunkline.queue("goes", Integer.class);
+        metrics.refresh();
+        awaitScraped(
+                "trunkline_dead_total{queue=\"goes\"} 0.0", "trunkline_messages{queue=\"goes\",state=\"dead\"} 0.0");
+
+        trunkline.dropQueue("goes");
+        metrics.refresh();
+        assertThat(registry.scrape()).doesNotContain("trunkline_messages{queue=\"goes\"");
+
+        pool.close();
+        metrics.refresh();
+        awaitScraped("trunkline_messages{queue=\"stays \\\"here\\\"\",state=\"ready\"} NaN");
+    }
+
+    @Test
+    void aRoleThatMayOnlySendGetsItsCounters() throws Exception {
+        trunkline.queue("jobs", Integer.class);
+        try (var owner = pool.getConnection();
+                var statement = owner.createStatement();
+                var senders = new HikariDataSource()) {
+            statement.execute("create role sender; select trunkline.grant_access('sender', 'send')");
+            senders.setJdbcUrl(pool.getJdbcUrl());
+            senders.setConnectionInitSql("set role sender");
+            var own = new SimpleMeterRegistry();
+            try (var sender = Trunkline.open(senders)) {
+                new TrunklineMetrics(sender).bindTo(own);
+                sender.queue("jobs", Integer.class).send(1);
+                assertThat(own.get("trunkline.sent").counter().count()).isEqualTo(1);
+                assertThat(own.find("trunkline.messages").gauges()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void theAlertRulesAndTheManualNameMetersThatExist() throws Exception {
+        var jobs = trunkline.queue("jobs", Integer.class);
+        jobs.send(1);
+        jobs.ack(jobs.receive(1, ZERO));
+        metrics.refresh();
+
+        for (String file : List.of("alerts.yml", "../docs/metrics.md")) {
+            List<String> named = Pattern.compile("trunkline_\\w+")
+                    .matcher(Files.readString(Path.of(file)))
+                    .results()
+                    .map(MatchResult::group)
+                    .toList();
+            assertThat(registry.scrape()).contains(named);
+        }
+    }
+
+    @Test
+    void theAlertsFireWhenTheyShould() throws Exception {
+        boolean installed = Stream.of(System.getenv("PATH").split(":"))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, "promtool")));
+        assumeTrue(installed || "true".equals(System.getenv("CI")), "promtool is not on the PATH");
+
+        Process promtool = new ProcessBuilder("promtool", "test", "rules", "src/test/resources/alerts-test.yml")
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(promtool.getInputStream().readAllBytes(), UTF_8);
+        assertThat(promtool.waitFor()).as(output).isZero();
+    }
+
+    private void awaitScraped(String... lines) {
+        await().untilAsserted(() -> assertThat(registry.scrape().lines()).contains(lines));
+    }
+}
