@@ -129,12 +129,11 @@ public final class MessageQueue<T> {
 
     /** As {@link #sendBatch(Connection, List)}, with options that hold for every message. */
     public List<Sent> sendBatch(Connection tx, List<? extends T> bodies, Consumer<SendOptions> options) {
-        return SendOptions.observed(
-                engine,
-                name,
-                bodies.size(),
-                options,
-                envelope -> outgoing(bodies, envelope).sendIn(tx, engine.observers()));
+        return SendOptions.observed(engine, name, bodies.size(), options, envelope -> {
+            List<Sent> sent = outgoing(bodies, envelope).sendIn(tx);
+            engine.observers().sent(name, sent);
+            return sent;
+        });
     }
 
     /** Begins a worker, which runs a handler for each message. */

@@ -35,10 +35,8 @@ public final class Outgoing {
         envelopes.add(envelope);
     }
 
-    public List<Sent> sendIn(Connection tx, Observers observers) {
-        List<Sent> sent = Sends.in(tx, sql(), Outgoing::read);
-        observers.sent(queue, sent);
-        return sent;
+    public List<Sent> sendIn(Connection tx) {
+        return Sends.in(tx, sql(), Outgoing::read);
     }
 
     public List<Sent> commit(Database database) {
