@@ -56,11 +56,17 @@ public final class Bodies {
             throw new IllegalArgumentException(TOO_DEEP, e);
         } catch (JacksonException e) {
             throw new IllegalArgumentException(
-                    "the body is not JSON" + at(e.getLocation()) + ": " + e.getOriginalMessage()
+                    "the body is not JSON" + at(e.getLocation()) + ": " + problem(e)
                             + "\nGive JSON in UTF-8, such as '{\"n\": 1}', or '\"text\"' with both pairs of quotes."
                             + " To send a file, use send --file.",
                     e);
         }
+    }
+
+    /** Without what Jackson adds for programmers. */
+    static String problem(JacksonException e) {
+        return e.getOriginalMessage()
+                .replaceFirst("( \\((start marker at|for \\w+ starting at|not recognized as one)|: enable `).*", "");
     }
 
     private static String at(@Nullable TokenStreamLocation place) {

@@ -34,7 +34,14 @@ final class JsonRecords implements Records {
                 return null;
             }
             start = parser.currentTokenLocation().getLineNr();
-            return new Body(start, copyValue());
+            var body = new Body(start, copyValue());
+            if (!inArray
+                    && parser.hasToken(JsonToken.END_ARRAY)
+                    && parser.currentTokenLocation().getLineNr() > start) {
+                throw new IllegalArgumentException("an array runs over several lines. To send each element of a file"
+                        + " that is one array, add --format json. To send it as one message, put it on one line.");
+            }
+            return body;
         } catch (IllegalArgumentException e) {
             throw new BadLine(start > 0 ? start : parser.currentLocation().getLineNr(), e.getMessage());
         } catch (StreamConstraintsException e) {
@@ -45,8 +52,8 @@ final class JsonRecords implements Records {
             throw new BadLine(
                     start > 0 ? start : line,
                     "this is not JSON" + (start > 0 && line > start ? " (as line " + line + " shows)" : "") + ": "
-                            + e.getOriginalMessage().replaceFirst(" \\((start marker at|for \\w+ starting at) .*", "")
-                            + (line == 1 ? "\nFor CSV, add --format csv. For plain text, add --lines." : ""));
+                            + Bodies.problem(e)
+                            + (line == 1 && start == 0 ? "\nFor CSV, add --format csv. For plain text, add --lines." : ""));
         }
     }
 
