@@ -14,6 +14,7 @@
     <module>core</module>
     <module>micrometer</module>
     <module>cli</module>
+    <module>examples</module>
     <module>bench</module>
   </modules>
 

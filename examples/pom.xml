@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.trunkline</groupId>
+    <artifactId>trunkline-parent</artifactId>
+    <version>1.0.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>trunkline-examples</artifactId>
+  <packaging>pom</packaging>
+  <description>Whole small programs that use Trunkline.</description>
+
+  <modules>
+  </modules>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.trunkline</groupId>
+      <artifactId>trunkline-embedded</artifactId>
+    </dependency>
+  </dependencies>
+</project>
