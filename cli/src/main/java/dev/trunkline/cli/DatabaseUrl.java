@@ -3,6 +3,8 @@ package dev.trunkline.cli;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
+import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Schema;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,8 +25,10 @@ final class DatabaseUrl {
 
     private final String jdbc;
     private final String server;
+    private final boolean local;
 
-    private DatabaseUrl(String jdbc, String server) {
+    private DatabaseUrl(String jdbc, String server, boolean local) {
+        this.local = local;
         this.jdbc = jdbc;
         this.server = server;
     }
@@ -39,7 +43,17 @@ final class DatabaseUrl {
                     + " or jdbc:postgresql://host/database?user=name. In a password, write @ as %40, / as %2F and %"
                     + " as %25.");
         }
-        return new DatabaseUrl(jdbc, parts.getProperty("PGHOST") + ":" + parts.getProperty("PGPORT"));
+        return new DatabaseUrl(jdbc, parts.getProperty("PGHOST") + ":" + parts.getProperty("PGPORT"), false);
+    }
+
+    /** The local PostgreSQL, where connecting also installs or upgrades the schema. */
+    static DatabaseUrl local(String url) {
+        DatabaseUrl parsed = parse("the local PostgreSQL's address", url);
+        return new DatabaseUrl(parsed.jdbc, parsed.server, true);
+    }
+
+    String jdbc() {
+        return jdbc;
     }
 
     /** A pool that has made its first connection. */
@@ -51,11 +65,22 @@ final class DatabaseUrl {
         config.setDataSource(dataSource);
         config.setMinimumIdle(1);
         try {
-            return new HikariDataSource(config);
+            var pool = new HikariDataSource(config);
+            return local ? migrated(pool) : pool;
         } catch (PoolInitializationException e) {
             Throwable refusal = Objects.requireNonNullElse(e.getCause(), e);
             throw new Failure("cannot connect to " + server + ": "
                     + (refusal.getCause() instanceof UnknownHostException ? "unknown host" : refusal.getMessage()));
+        }
+    }
+
+    private static HikariDataSource migrated(HikariDataSource pool) {
+        try {
+            Schema.migrate(new Database(pool));
+            return pool;
+        } catch (RuntimeException e) {
+            pool.close();
+            throw e;
         }
     }
 
