@@ -1,0 +1,98 @@
+package dev.trunkline.cli;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.trunkline.Trunkline;
+import dev.trunkline.cli.work.Program;
+import dev.trunkline.cli.work.SharedOutput;
+import dev.trunkline.cli.work.Shift;
+import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Sql;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "work",
+        showEndOfOptionsDelimiterInUsageHelp = true,
+        customSynopsis = "trunkline work QUEUE [OPTIONS] -- COMMAND...",
+        description = {
+            "Run a program for each message.",
+            "It gets the body on standard input, and TRUNKLINE_ID and TRUNKLINE_ATTEMPT in its environment. Exit code 0"
+                    + " acknowledges the message, and any other retries it. Ctrl-C lets running programs finish."
+        },
+        footerHeading = Main.EXAMPLES,
+        footer = {
+            "  trunkline work emails --until-empty -- cat",
+            "  trunkline work photos --raw --concurrency 4 --timeout 10m -- ./resize.sh"
+        })
+@SuppressWarnings("NullAway.Init") // Picocli sets the fields.
+final class WorkCommand extends Subcommand {
+    @ParentCommand
+    Main main;
+
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue's name.")
+    String queue;
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "COMMAND",
+            description = "The program and its arguments. No shell reads them.")
+    List<String> command;
+
+    @Option(names = "--concurrency", paramLabel = "N", description = "How many run at once. 1 by default.")
+    int concurrency = 1;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "End a program that runs longer, and retry its message. No limit by default.")
+    Duration timeout = Checks.LONGEST;
+
+    @Option(
+            names = "--grace",
+            paramLabel = "TIME",
+            description = "How long running programs may go on after Ctrl-C or SIGTERM. No limit by default.")
+    Duration grace = Checks.LONGEST;
+
+    @Option(names = "--until-empty", description = "Exit once no message is ready, delayed, leased or waiting.")
+    boolean untilEmpty;
+
+    @Option(names = "--raw", description = "Give a body that is a string as plain text, and not as JSON.")
+    boolean raw;
+
+    @Override
+    void run() throws InterruptedException {
+        Checks.positive("--concurrency", concurrency);
+        Checks.notNegative("--grace", grace);
+        var output = new SharedOutput(shell().has(Shell.Fact.OUT_IS_PIPE));
+        var program = new Program(command, variables(), raw, Checks.positive("--timeout", timeout), output);
+        try (HikariDataSource pool = connect();
+                var trunkline =
+                        Trunkline.open(pool, options -> options.migrate(false).closeOnExit(false))) {
+            // Fails for a role that may not work, and for a mistyped name, which queue() would create.
+            new Database(pool).execute(new Sql("select trunkline.ack(?, 0, 0)", queue));
+            String summary = new Shift(trunkline, queue, program, shell()::say).work(concurrency, grace, untilEmpty);
+            if (output.readerIsGone()) {
+                // Fails, and so ends this command as a closed pipe ends any other.
+                shell().print("");
+            }
+            shell().say(summary);
+        }
+    }
+
+    private Map<String, String> variables() {
+        Map<String, String> variables = new HashMap<>(Map.of("TRUNKLINE_QUEUE", queue));
+        if (main.url != null) {
+            // A program that calls trunkline means the same database.
+            variables.put("TRUNKLINE_URL", main.url);
+        }
+        return variables;
+    }
+}

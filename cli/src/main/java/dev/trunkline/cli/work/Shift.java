@@ -1,0 +1,87 @@
+package dev.trunkline.cli.work;
+
+import dev.trunkline.MessageQueue;
+import dev.trunkline.QueueStats;
+import dev.trunkline.Trunkline;
+import dev.trunkline.TrunklineException;
+import dev.trunkline.Worker;
+import dev.trunkline.internal.SqlErrors;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jline.utils.Signals;
+
+/** A worker from its start until it is told to stop or, if that is asked for, its queue is empty. */
+public final class Shift {
+    private final MessageQueue<Body> queue;
+    private final Attempts attempts;
+    private final Consumer<String> talk;
+    private long nextCountAt = System.nanoTime();
+    private boolean explainedWait;
+    private long deadLetters;
+
+    public Shift(Trunkline trunkline, String queue, Program program, Consumer<String> talk) {
+        this.queue = trunkline.queue(queue, Body.class);
+        this.attempts = new Attempts(program);
+        this.talk = talk;
+    }
+
+    /** Returns a summary. */
+    public String work(int concurrency, Duration grace, boolean untilEmpty) throws InterruptedException {
+        // A shutdown hook would not do: it hears only the first signal, and cannot exit with 0.
+        List.of("INT", "TERM", "HUP").forEach(signal -> Signals.register(signal, this::onSignal));
+        if (!untilEmpty) {
+            talk.accept("Working on queue " + queue.name() + ". Ctrl-C stops.");
+        }
+        Worker worker =
+                queue.worker().concurrency(concurrency).gracePeriod(grace).start(attempts);
+        try {
+            do {
+                Thread.sleep(50);
+            } while (!attempts.areOver() && !(untilEmpty && isEmpty()));
+        } finally {
+            worker.close();
+        }
+        return attempts.tally() + (deadLetters == 0 ? "" : " Dead letters: " + deadLetters + ". See `trunkline dead`.");
+    }
+
+    private void onSignal() {
+        if (!attempts.beginNoMore()) {
+            attempts.abort();
+        } else if (attempts.running() > 0) {
+            talk.accept("Stopping: waiting for " + attempts.running() + " running. Ctrl-C again ends them now.");
+        }
+    }
+
+    /** Counting reads the whole queue. So it is done only while nothing runs, and for a tenth of the time at most. */
+    private boolean isEmpty() {
+        long began = System.nanoTime();
+        if (attempts.running() > 0 || began - nextCountAt < 0) {
+            return false;
+        }
+        try {
+            QueueStats stats = queue.stats();
+            nextCountAt = began + 10 * (System.nanoTime() - began);
+            if (stats.ready() + stats.delayed() + stats.leased() + stats.waiting() > 0) {
+                explainWait(stats);
+                return false;
+            }
+            deadLetters = stats.dead();
+            return true;
+        } catch (TrunklineException e) {
+            // An outage passes, and the worker reports it. A dropped queue or a missing right does not.
+            if (SqlErrors.state(e).startsWith("42")) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    private void explainWait(QueueStats stats) {
+        if (!explainedWait && (stats.paused() || (stats.ready() == 0 && stats.delayed() > 0))) {
+            explainedWait = true;
+            talk.accept("Waiting for " + (stats.paused() ? "the queue to be resumed" : "retries and delayed messages")
+                    + ". Ctrl-C stops.");
+        }
+    }
+}
