@@ -62,6 +62,25 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
       </plugin>
+      <!-- Runs the tests named *IT, which need the finished jar. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
+        <configuration>
+          <useModulePath>false</useModulePath>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

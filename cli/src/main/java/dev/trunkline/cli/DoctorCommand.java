@@ -6,10 +6,14 @@ import dev.trunkline.internal.Json;
 import dev.trunkline.internal.Schema;
 import dev.trunkline.internal.Sql;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -18,6 +22,9 @@ import picocli.CommandLine.Option;
         footerHeading = Main.EXAMPLES,
         footer = {"  trunkline doctor", "  trunkline doctor --patience 10m --json"})
 final class DoctorCommand extends Subcommand {
+    /** As many words as fit beside the severity on a terminal of 80 columns, or else one long word. */
+    private static final Pattern SCREEN_LINE = Pattern.compile("\\S.{0,68}(?= |$)|\\S+");
+
     record Finding(
             String severity,
             String finding,
@@ -31,8 +38,8 @@ final class DoctorCommand extends Subcommand {
             description = "How long a transaction may stay open, or work lie undone. 1m by default.")
     Duration patience = Duration.ofMinutes(1);
 
-    @Option(names = "--json", description = "Print a line of JSON for each finding, in place of the table.")
-    boolean json;
+    @Mixin
+    final Report report = new Report();
 
     @Override
     void run() {
@@ -40,17 +47,7 @@ final class DoctorCommand extends Subcommand {
         try (HikariDataSource pool = connect()) {
             findings = examine(new Database(pool));
         }
-        if (findings.isEmpty()) {
-            shell().say("Nothing is wrong.");
-        } else if (json) {
-            findings.forEach(finding -> shell().print(Json.standard().mapper().writeValueAsString(finding)));
-        } else {
-            printRow("SEVERITY", "FINDING AND ADVICE");
-            for (Finding finding : findings) {
-                printRow(finding.severity(), finding.finding());
-                printRow("", finding.advice());
-            }
-        }
+        report.print(shell(), report.isJson() ? json(findings) : table(findings), "Nothing is wrong.");
         long problems = findings.stream()
                 .filter(finding -> finding.severity().equals("problem"))
                 .count();
@@ -59,8 +56,29 @@ final class DoctorCommand extends Subcommand {
         }
     }
 
-    private void printRow(String severity, String text) {
-        shell().print(String.format("%-8s  %s", severity, text));
+    private static List<String> json(List<Finding> findings) {
+        return findings.stream()
+                .map(Json.standard().mapper()::writeValueAsString)
+                .toList();
+    }
+
+    private List<String> table(List<Finding> findings) {
+        boolean wrap = shell().has(Shell.Fact.OUT_IS_TERMINAL);
+        List<List<String>> rows = new ArrayList<>();
+        for (Finding finding : findings) {
+            String severity = finding.severity();
+            for (String text : List.of(finding.finding(), finding.advice())) {
+                for (String line : wrap ? wrapped(text) : List.of(text)) {
+                    rows.add(List.of(severity, line));
+                    severity = "";
+                }
+            }
+        }
+        return rows.isEmpty() ? List.of() : Table.lines(List.of("SEVERITY", "FINDING AND ADVICE"), rows);
+    }
+
+    private static List<String> wrapped(String text) {
+        return SCREEN_LINE.matcher(text).results().map(MatchResult::group).toList();
     }
 
     private List<Finding> examine(Database database) {

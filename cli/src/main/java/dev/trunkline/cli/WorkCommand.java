@@ -9,17 +9,23 @@ import dev.trunkline.internal.Checks;
 import dev.trunkline.internal.Database;
 import dev.trunkline.internal.Sql;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Stack;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "work",
-        showEndOfOptionsDelimiterInUsageHelp = true,
+        preprocessor = WorkCommand.RequireDashes.class,
         customSynopsis = "trunkline work QUEUE [OPTIONS] -- COMMAND...",
         description = {
             "Run a program for each message.",
@@ -33,6 +39,18 @@ import picocli.CommandLine.ParentCommand;
         })
 @SuppressWarnings("NullAway.Init") // Picocli sets the fields.
 final class WorkCommand extends Subcommand {
+    /** Without them, an option that is meant for the program could be taken for one of ours. */
+    static final class RequireDashes implements IParameterPreprocessor {
+        @Override
+        public boolean preprocess(Stack<String> words, CommandSpec work, ArgSpec none, Map<String, Object> info) {
+            if (Collections.disjoint(words, List.of("--", "-h", "--help"))) {
+                throw new ParameterException(
+                        work.commandLine(), "put -- before the program, as in `trunkline work QUEUE -- ./job.sh`.");
+            }
+            return false;
+        }
+    }
+
     @ParentCommand
     Main main;
 
@@ -76,8 +94,11 @@ final class WorkCommand extends Subcommand {
         try (HikariDataSource pool = connect();
                 var trunkline =
                         Trunkline.open(pool, options -> options.migrate(false).closeOnExit(false))) {
+            var database = new Database(pool);
             // Fails for a role that may not work, and for a mistyped name, which queue() would create.
-            new Database(pool).execute(new Sql("select trunkline.ack(?, 0, 0)", queue));
+            database.execute(new Sql("select trunkline.ack(?, 0, 0)", queue));
+            // A short run, as from cron, is over before the library's first turn.
+            database.execute(new Sql("select trunkline.maintain()"));
             String summary = new Shift(trunkline, queue, program, shell()::say).work(concurrency, grace, untilEmpty);
             if (output.readerIsGone()) {
                 // Fails, and so ends this command as a closed pipe ends any other.

@@ -31,6 +31,17 @@ class DoctorCommandTest {
     }
 
     @Test
+    void onATerminalLinesBreakBetweenWords() {
+        cli.run("migrate").output();
+        String piped = cli.run("doctor").out();
+        String shown = cli.type("", "doctor").out();
+
+        assertThat(piped.lines()).anyMatch(line -> line.length() >= 80);
+        assertThat(shown.lines()).allMatch(line -> line.length() < 80);
+        assertThat(shown).isEqualToNormalizingWhitespace(piped);
+    }
+
+    @Test
     void aSchemaThatIsMissingOrOfAnotherVersionIsAProblem() throws Exception {
         assertThat(cli.run("doctor").out()).contains("no trunkline schema", "trunkline migrate");
 

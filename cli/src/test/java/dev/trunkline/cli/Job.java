@@ -15,6 +15,7 @@ import org.awaitility.core.ConditionFactory;
 /** A command as a shell runs it at a terminal: in a process group of its own, which Ctrl-C signals as a whole. */
 record Job(Process process, Path outFile, Path errFile) {
     static Job start(Path folder, Map<String, String> environment, String... arguments) throws IOException {
+        Outside.require("perl");
         Path out = Files.createTempFile(folder, "out", "");
         Path err = Files.createTempFile(folder, "err", "");
         ProcessBuilder builder = Cli.process(folder, arguments)

@@ -90,7 +90,7 @@ class WorkTest {
 
     @Test
     void theBodyIsTheInputAndNoShellReadsAnything() throws Exception {
-        send("{\"n\": 123456789012345678901234567890.10}", "\"zoë $(touch x)\\n\"", "null");
+        send("{\"n\": 123456789012345678901234567890.10}", "\"zoë $(touch x)\\n\"", "[null, {}]");
         String script = "echo $TRUNKLINE_QUEUE $TRUNKLINE_ID $TRUNKLINE_ATTEMPT \"$0\"; cat";
 
         Cli.Result result =
@@ -102,7 +102,7 @@ class WorkTest {
                 jobs 2 1 $HOME; *
                 "zoë $(touch x)\\n"
                 jobs 3 1 $HOME; *
-                null
+                [null,{}]
                 """);
         assertThat(result.err()).isEqualTo("Attempts: 3 succeeded, 0 failed.\n");
         assertThat(messages()).isNull();
@@ -235,12 +235,42 @@ class WorkTest {
         List<Long> pids = awaitTree();
 
         job.pressCtrlC();
-        job.awaitTalk("Ctrl-C again");
+        job.awaitTalk("Ctrl-C ends them now");
         job.pressCtrlC();
 
         assertThat(job.end().exitCode()).isZero();
+        assertThat(job.end().err()).contains("0 failed, 1 cut short");
         awaitEndOf(pids);
         assertThat(messages()).isEqualTo("1 ready 0");
+    }
+
+    @Test
+    void aSecondSigtermStillLetsTheRunningFinish() throws Exception {
+        cli.run("create", "jobs", "--lease", "3s").output();
+        send("1");
+        Job job = script("", UNTIL_GO);
+        awaitFile("began.1");
+
+        job.process().destroy();
+        job.awaitTalk("waiting for 1 running");
+        job.process().destroy();
+        String leaseEnd = "select max(visible_at) from trunkline._message";
+        String before = query(leaseEnd);
+        soon().until(() -> !query(leaseEnd).equals(before));
+        Files.createFile(folder.resolve("go"));
+
+        assertThat(job.end().err()).contains("1 succeeded, 0 failed.");
+    }
+
+    @Test
+    void evenTheShortestRunDoesTheMaintenance() throws Exception {
+        Postgres.execute(url, "update trunkline._queue set created_at = created_at - interval '2 hours'");
+        String neglect = "select count(*) from trunkline.doctor('1 hour') where kind = 'maintenance'";
+        assertThat(query(neglect)).isEqualTo("1");
+
+        start("--until-empty", "cat").end().output();
+
+        assertThat(query(neglect)).isEqualTo("0");
     }
 
     @Test
@@ -276,7 +306,9 @@ class WorkTest {
 
         cli.run("work", "jobs", "--", "cat | wc").isRefused(2, "not a program on the PATH", "sh -c");
         cli.run("work", "jobs", "--", notExecutable.toString()).isRefused(2, "not an executable file");
-        cli.run("work", "jobs").isRefused(2, "COMMAND");
+        cli.run("work", "jobs", "--").isRefused(2, "COMMAND");
+        cli.run("work", "jobs", "cat", "--raw").isRefused(2, "put -- before the program");
+        assertThat(cli.run("work", "--help").output()).contains("--until-empty");
         cli.run("work", "jobs", "--concurrency", "0", "--", "cat").isRefused(2, "--concurrency");
         cli.run("work", "jobs", "--timeout", "0s", "--", "cat").isRefused(2, "--timeout");
         cli.run("work", "jbs", "--", "cat").isRefused(1, "Did you mean \"jobs\"?");

@@ -14,6 +14,7 @@ final class Attempts implements Handler<Body> {
     private final Set<Thread> running = ConcurrentHashMap.newKeySet();
     private final AtomicLong succeeded = new AtomicLong();
     private final AtomicLong failed = new AtomicLong();
+    private final AtomicLong cutShort = new AtomicLong();
     private volatile boolean stopped;
 
     Attempts(Program program) {
@@ -30,6 +31,7 @@ final class Attempts implements Handler<Body> {
             program.run(delivery);
             succeeded.incrementAndGet();
         } catch (InterruptedException e) {
+            cutShort.incrementAndGet();
             // If it was the worker that interrupted, and not abort(), its own outcome counts.
             throw new ReleaseException(Duration.ZERO);
         } catch (ProgramFailed e) {
@@ -65,6 +67,7 @@ final class Attempts implements Handler<Body> {
     }
 
     String tally() {
-        return "Attempts: " + succeeded + " succeeded, " + failed + " failed.";
+        return "Attempts: " + succeeded + " succeeded, " + failed + " failed"
+                + (cutShort.get() == 0 ? "." : ", " + cutShort + " cut short.");
     }
 }

@@ -31,10 +31,5 @@ record Body(String json) {
             }
             return new Body(json.toString());
         }
-
-        @Override
-        public Body getNullValue(DeserializationContext context) {
-            return new Body("null");
-        }
     }
 }

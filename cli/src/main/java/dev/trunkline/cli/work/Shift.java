@@ -29,7 +29,9 @@ public final class Shift {
     /** Returns a summary. */
     public String work(int concurrency, Duration grace, boolean untilEmpty) throws InterruptedException {
         // A shutdown hook would not do: it hears only the first signal, and cannot exit with 0.
-        List.of("INT", "TERM", "HUP").forEach(signal -> Signals.register(signal, this::onSignal));
+        Signals.register("INT", this::onCtrlC);
+        // One event can bring these twice: timeout(1) signals its child and then the group, and so does a hang-up.
+        List.of("TERM", "HUP").forEach(signal -> Signals.register(signal, this::drain));
         if (!untilEmpty) {
             talk.accept("Working on queue " + queue.name() + ". Ctrl-C stops.");
         }
@@ -42,15 +44,23 @@ public final class Shift {
         } finally {
             worker.close();
         }
-        return attempts.tally() + (deadLetters == 0 ? "" : " Dead letters: " + deadLetters + ". See `trunkline dead`.");
+        return attempts.tally()
+                + (deadLetters == 0 ? "" : " Dead letters: " + deadLetters + ". See `trunkline dead QUEUE`.");
     }
 
-    private void onSignal() {
-        if (!attempts.beginNoMore()) {
+    private void onCtrlC() {
+        if (!drain()) {
             attempts.abort();
-        } else if (attempts.running() > 0) {
-            talk.accept("Stopping: waiting for " + attempts.running() + " running. Ctrl-C again ends them now.");
         }
+    }
+
+    /** Returns false if it had begun before. */
+    private boolean drain() {
+        boolean first = attempts.beginNoMore();
+        if (attempts.running() > 0 && first) {
+            talk.accept("Stopping: waiting for " + attempts.running() + " running. Ctrl-C ends them now.");
+        }
+        return first;
     }
 
     /** Counting reads the whole queue. So it is done only while nothing runs, and for a tenth of the time at most. */
