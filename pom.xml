@@ -13,6 +13,7 @@
     <module>embedded</module>
     <module>core</module>
     <module>micrometer</module>
+    <module>pgmq</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>
@@ -30,6 +31,17 @@
       <dependency>
         <groupId>dev.trunkline</groupId>
         <artifactId>trunkline</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-pgmq</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

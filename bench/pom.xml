@@ -25,6 +25,10 @@
       <artifactId>trunkline-embedded</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.trunkline</groupId>
+      <artifactId>trunkline-pgmq</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
     </dependency>

@@ -68,6 +68,24 @@
           <forkCount>2</forkCount>
         </configuration>
       </plugin>
+      <!-- The tests' support, for the other modules' tests. Made even when tests are skipped, or they would not build. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>dev/trunkline/support/**</include>
+                <include>simplelogger.properties</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

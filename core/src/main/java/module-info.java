@@ -13,6 +13,7 @@ module dev.trunkline {
             dev.trunkline.cli,
             dev.trunkline.dashboard,
             dev.trunkline.micrometer,
+            dev.trunkline.pgmq,
             dev.trunkline.spring,
             dev.trunkline.testkit;
     exports dev.trunkline.internal.worker to

@@ -60,7 +60,7 @@ final class Bench implements AutoCloseable {
 
     /** An empty database with a pool of this size. Closing drops it. */
     Database newDatabase(int poolSize) throws SQLException {
-        return new Database(server, poolSize);
+        return Database.beside(server.url("postgres"), poolSize);
     }
 
     /**

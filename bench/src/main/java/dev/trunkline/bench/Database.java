@@ -1,8 +1,6 @@
 package dev.trunkline.bench;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.trunkline.embedded.TemporaryPostgres;
-import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -11,16 +9,30 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** A database for one measurement, and the pool through which a contender reaches it. */
 final class Database implements AutoCloseable {
-    private final TemporaryPostgres server;
     private final HikariDataSource pool;
+    private final @Nullable String droppedFrom;
 
-    Database(TemporaryPostgres server, int poolSize) throws SQLException {
-        this.server = server;
-        pool = fullPool(server.newDatabase(), poolSize);
+    private Database(String url, int poolSize, @Nullable String droppedFrom) throws SQLException {
+        this.droppedFrom = droppedFrom;
+        pool = fullPool(url, poolSize);
+    }
+
+    /** A new database on the server of that URL. Closing drops it. */
+    static Database beside(String url, int poolSize) throws SQLException {
+        String name = "bench_" + UUID.randomUUID().toString().replace("-", "");
+        executeOn(url, "create database " + name + " template template0");
+        return new Database(url.replaceFirst("(//[^/]*/)[^?]*", "$1" + name), poolSize, url);
+    }
+
+    /** One that is there already, and stays. */
+    static Database at(String url, int poolSize) throws SQLException {
+        return new Database(url, poolSize, null);
     }
 
     /** A pool whose connections are all open, so that none is opened while a clock runs. */
@@ -88,11 +100,17 @@ final class Database implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        String name = URI.create(url().substring("jdbc:".length())).getPath().substring(1);
+        String name = value(String.class, "select current_database()::text");
         pool.close();
-        try (Connection connection = DriverManager.getConnection(server.url("postgres"));
+        if (droppedFrom != null) {
+            executeOn(droppedFrom, "drop database " + name + " with (force)");
+        }
+    }
+
+    private static void executeOn(String url, String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
-            statement.execute("drop database " + name + " with (force)");
+            statement.execute(sql);
         }
     }
 }

@@ -29,7 +29,8 @@ public final class Main implements Callable<Integer> {
             new Firehose(),
             new Keys(),
             new Archiving(),
-            new Baseline());
+            new Baseline(),
+            new BesidePgmq());
 
     @Parameters(
             paramLabel = "NAME",
@@ -59,6 +60,13 @@ public final class Main implements Callable<Integer> {
     @Nullable
     Path baseline;
 
+    @Option(
+            names = "--pgmq",
+            paramLabel = "URL",
+            description = "The JDBC URL of a database with a real PGMQ, as a role that may create databases beside it.")
+    @Nullable
+    String pgmq;
+
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")
     boolean help;
 
@@ -77,7 +85,10 @@ public final class Main implements Callable<Integer> {
         }
         PrintWriter out = commandLine.getOut();
         try (var bench = new Bench(
-                postgres == null ? Programs.bundled() : new Programs(postgres), new Peers(baseline), quick, rounds)) {
+                postgres == null ? Programs.bundled() : new Programs(postgres),
+                new Peers(baseline, pgmq),
+                quick,
+                rounds)) {
             List<Figure> figures = new ArrayList<>();
             try {
                 for (Scenario scenario : chosen) {

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /** Batches flow through the SQL functions while an old snapshot keeps vacuum from removing anything. */
 final class OldSnapshot implements Scenario {
@@ -51,17 +52,19 @@ final class OldSnapshot implements Scenario {
                 Trunkline trunkline = Trunkline.open(database.pool())) {
             trunkline.queue(SqlFlow.QUEUE.name(), Body.class);
             database.execute("checkpoint");
-            return underSnapshot ? flowUnderSnapshot(database, duration) : SqlFlow.run(database, BATCH, duration);
+            Callable<Result> flow = () -> SqlFlow.run(database, BATCH, duration);
+            return underSnapshot ? during(database, flow) : flow.call();
         }
     }
 
-    private static Result flowUnderSnapshot(Database database, Duration duration) throws Exception {
+    /** Does the work while a snapshot from before it stays open. */
+    static Result during(Database database, Callable<Result> work) throws Exception {
         try (Connection holder = DriverManager.getConnection(database.url());
                 Statement statement = holder.createStatement()) {
             statement.execute("set application_name = 'old snapshot'");
-            statement.execute("begin isolation level repeatable read; select count(*) from trunkline.messages");
+            statement.execute("begin isolation level repeatable read; select count(*) from pg_class");
             long horizon = heldHorizon(database);
-            Result result = SqlFlow.run(database, BATCH, duration);
+            Result result = work.call();
             Tally.requireCount("the snapshot's xmin at the end", horizon, heldHorizon(database));
             return result;
         }

@@ -64,7 +64,7 @@ record SqlQueue(String name) {
         Tally.requireCount("leased, waiting or dead messages", 0, found[2]);
     }
 
-    private static long[] ids(Connection connection, String sql, Object... parameters) throws SQLException {
+    static long[] ids(Connection connection, String sql, Object... parameters) throws SQLException {
         LongStream.Builder ids = LongStream.builder();
         try (PreparedStatement statement = Database.prepare(connection, sql, parameters);
                 ResultSet row = statement.executeQuery()) {

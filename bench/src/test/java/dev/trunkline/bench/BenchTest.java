@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trunkline.bench.Figure.Target;
+import dev.trunkline.embedded.Programs;
+import dev.trunkline.embedded.TemporaryPostgres;
 import dev.trunkline.internal.Schema;
+import dev.trunkline.pgmq.Pgmq;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -50,6 +53,20 @@ class BenchTest {
                 .containsPattern("each message archived" + COMPARED + JUDGED)
                 .containsPattern("The plain queue in batches of 100" + COMPARED + JUDGED)
                 .containsPattern("JDK \\d+.*; PostgreSQL \\d+.*fsync = on, synchronous_commit = on");
+    }
+
+    @Test
+    void thePgmqScenarioRunsWithTheLayerStandingInForPgmq() throws Exception {
+        try (var server = TemporaryPostgres.start(Programs.bundled());
+                var peer = Database.at(server.url("postgres"), 1)) {
+            Pgmq.install(peer.pool());
+
+            assertThat(run("--quick", "--pgmq", peer.url(), "pgmq")).as("%s", output).isZero();
+        }
+        assertThat(output.toString())
+                .containsPattern("`pgmq` calls in batches of 1" + COMPARED + JUDGED)
+                .containsPattern("`pgmq` calls in batches of 1,000" + COMPARED + JUDGED)
+                .containsPattern("under an old snapshot for 0 s" + COMPARED + JUDGED);
     }
 
     @Test

@@ -62,17 +62,28 @@ public final class Schema {
             if (isInstalled(connection)) {
                 return false;
             }
-            Sql.BEGIN.then(new Sql(LOCK)).execute(connection);
-            if (isInstalled(connection)) {
-                return false;
-            }
-            try (Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
-                statement.execute(script());
-                statement.execute("commit");
-            }
-            return true;
+            boolean installed = beginAndInstall(connection);
+            run(connection, "commit");
+            return installed;
         });
+    }
+
+    /** As {@link #migrate}, but leaves its transaction open, with the lock that keeps other migrations out. */
+    public static boolean beginAndInstall(Connection connection) throws SQLException {
+        Sql.BEGIN.then(new Sql(LOCK)).execute(connection);
+        if (isInstalled(connection)) {
+            return false;
+        }
+        run(connection, script());
+        return true;
+    }
+
+    /** Runs a script as it is written. */
+    public static void run(Connection connection, String script) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(script);
+        }
     }
 
     public static void check(Database database) {
@@ -91,12 +102,17 @@ public final class Schema {
         }
     }
 
-    private static boolean isInstalled(Connection connection) throws SQLException {
-        // Not to_regclass, whose cache may be older than the wait for the lock.
-        var installed = new Sql("""
+    /** Not by to_regclass, whose cache may be older than the wait for the lock. */
+    public static boolean hasTable(Connection connection, String schema, String table) throws SQLException {
+        var found = new Sql("""
                 select from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = c.relnamespace
-                 where n.nspname = 'trunkline' and c.relname = '_version'""");
-        if (installed.list(connection, row -> true).isEmpty()) {
+                 where n.nspname = ? and c.relname = ?""", schema, table);
+        return !found.list(connection, row -> true).isEmpty();
+    }
+
+    /** Throws if the schema is too new for this library. */
+    public static boolean isInstalled(Connection connection) throws SQLException {
+        if (!hasTable(connection, "trunkline", "_version")) {
             return false;
         }
         var tooNew = new Sql("select * from trunkline.schema_version() where oldest_library > ?", VERSION);

@@ -35,20 +35,23 @@ begin
   end if;
 end $$;
 
-revoke all on all functions in schema trunkline from public;
-
 -- Plans are cached, often while the tables are still empty, and must stay right for millions of rows with no
 -- ANALYZE. So the planner is left nothing but index scans in nested loops. The internal functions inherit this.
-do $$
-declare
-  entry record;
+create function trunkline._make_entry_point(routine regprocedure, fix_plans boolean) returns void
+language plpgsql as $$
 begin
-  for entry in select * from trunkline._entry_points() loop
-    execute format('alter function %s security definer set search_path = pg_catalog, pg_temp', entry.routine);
-    if entry.access <> 'any' and entry.routine::text not like '%send(%' then
-      execute format('alter function %s set plan_cache_mode = force_generic_plan set jit = off
-                      set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off
-                      set enable_hashjoin = off set enable_mergejoin = off set enable_material = off', entry.routine);
-    end if;
-  end loop;
+  execute format('alter function %s security definer set search_path = pg_catalog, pg_temp', routine);
+  if fix_plans then
+    execute format('alter function %s set plan_cache_mode = force_generic_plan set jit = off
+                    set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off
+                    set enable_hashjoin = off set enable_mergejoin = off set enable_material = off', routine);
+  end if;
+end $$;
+
+revoke all on all functions in schema trunkline from public;
+
+do $$
+begin
+  perform trunkline._make_entry_point(e.routine, e.access <> 'any' and e.routine::text not like '%send(%')
+     from trunkline._entry_points() e;
 end $$;

@@ -13,11 +13,11 @@ declare
   day date := (expiry at time zone 'UTC')::date;
 begin
   -- The partition is looked for under the statement's lock, so that it can neither come nor go meanwhile.
-  insert into trunkline._archive (expires_on, expires_at, queue_id, id, enqueued_at, due_at, claimed_at, finished_at,
-                                  attempt, priority, key, body, headers)
+  insert into trunkline._archive (expires_on, expires_at, queue_id, id, enqueued_at, due_at, claimed_at, visible_at,
+                                  finished_at, attempt, priority, key, body, headers)
   select (select case when to_regclass(trunkline._archive_partition(day)) is null then 'infinity' else day end),
-         expiry, q.id, one.id, m.enqueued_at, m.due_at, m.claimed_at, moment, m.attempt, m.priority, m.key,
-         one.body, one.headers
+         expiry, q.id, one.id, m.enqueued_at, m.due_at, m.claimed_at, m.visible_at, moment, m.attempt, m.priority,
+         m.key, one.body, one.headers
     from trunkline._message m, trunkline._members(m) one
    where m.ctid = any (places) and (chosen is null or one.id in (select unnest(chosen)));
 end $$;
@@ -44,7 +44,7 @@ begin
     sent := sent + 1;
   end loop;
   close kept;
-  perform trunkline._wake(q);
+  perform trunkline._wake_for_new(q);
   return sent;
 end $$;
 

@@ -56,7 +56,7 @@ begin
     places := trunkline._lock_dead_letters(q, revived);
   end if;
   delete from trunkline._dead_letter d where d.ctid = any (places);
-  perform trunkline._wake(q);
+  perform trunkline._wake_for_new(q);
   return cardinality(revived);
 end $$;
 

@@ -15,7 +15,7 @@ language sql immutable as $$
 $$;
 
 create function trunkline._text_bytes(body jsonb, headers jsonb) returns int language sql immutable as $$
-  select octet_length(body::text) + coalesce(octet_length(headers::text), 0)
+  select coalesce(octet_length(body::text), 0) + coalesce(octet_length(headers::text), 0)
 $$;
 
 -- Stores messages in packs of at most 1 MiB, and returns their ids.

@@ -25,7 +25,7 @@ begin
   return trunkline._queue_named(queue);
 end $$;
 
--- Each queue has two sequences: 'ids', and 'wakes' (see wake.sql).
+-- Each queue has the sequences 'ids' and 'wakes', and may have 'notified' (see wake.sql).
 create function trunkline._sequence(purpose text, queue_id int) returns regclass language sql stable as $$
   select ('trunkline._' || purpose || '_' || queue_id::text)::regclass
 $$;
@@ -119,5 +119,8 @@ begin
   delete from trunkline._queue x where x.id = q.id;
   delete from trunkline._floor f where f.queue_id = q.id;
   execute format('drop sequence trunkline._wakes_%s', q.id);
+  if to_regclass('trunkline._notified_' || q.id) is not null then
+    execute format('drop sequence trunkline._notified_%s', q.id);
+  end if;
   return true;
 end $$;

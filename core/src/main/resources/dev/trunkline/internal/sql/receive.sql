@@ -66,8 +66,10 @@ end $$;
 
 -- A message that kills its worker takes its neighbours with it. So a wary claim takes fewer messages the more
 -- attempts a lapsed one has had, and a suspect alone; a worker that is running a suspect asks for no other.
+-- A caller with an order of its own locks due rows itself, and passes them as chosen.
 create function trunkline._claim(q trunkline._queue, wanted int, lease interval, worker text,
-                                 wary boolean, skip_suspects boolean)
+                                 wary boolean, skip_suspects boolean, bytes_left bigint default 16777216,
+                                 chosen tid[] default null)
 returns setof trunkline._claimed language plpgsql as $$
 #variable_conflict use_variable
 declare
@@ -77,7 +79,6 @@ declare
                       else wanted end;
   started timestamptz := clock_timestamp();
   taken int := 0;
-  bytes_left bigint := 16777216;
   set_aside int := 0;
   stopped_early boolean := false;
   picked tid[];
@@ -92,17 +93,24 @@ declare
   token bigint;
 begin
   loop
-    select array_agg(x.ctid), count(*), sum(x.members), sum(x.bytes), max(x.attempt) filter (where x.lane = 0),
-           bool_or(x.doubtful)
-      into picked, seen, offered, bytes, lapsed_attempt, doubtful
-      from (select head.* from trunkline._lanes(f) l, lateral (
-              select m.ctid, m.members, m.bytes, m.attempt, m.lane, trunkline._is_doubtful(m, started) as doubtful
-                from trunkline._message m
-               where m.queue_id = q.id and m.lane = l.lane
-                 and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
-                 and (m.lane > 0 or m.attempt is distinct from skipped_attempt)
-               order by m.visible_at, m.id for update skip locked) head
-             limit asked) x;
+    if chosen is null then
+      select array_agg(x.ctid), count(*), sum(x.members), sum(x.bytes), max(x.attempt) filter (where x.lane = 0),
+             bool_or(x.doubtful)
+        into picked, seen, offered, bytes, lapsed_attempt, doubtful
+        from (select head.* from trunkline._lanes(f) l, lateral (
+                select m.ctid, m.members, m.bytes, m.attempt, m.lane, trunkline._is_doubtful(m, started) as doubtful
+                  from trunkline._message m
+                 where m.queue_id = q.id and m.lane = l.lane
+                   and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
+                   and (m.lane > 0 or m.attempt is distinct from skipped_attempt)
+                 order by m.visible_at, m.id for update skip locked) head
+               limit asked) x;
+    else
+      select array_agg(p), count(*), sum(m.members), sum(m.bytes), max(m.attempt) filter (where m.lane = 0), true
+        into picked, seen, offered, bytes, lapsed_attempt, doubtful
+        from unnest(chosen[:allowed]) p join trunkline._message m on m.ctid = p;
+      chosen := '{}';
+    end if;
     exit when seen = 0;
 
     if doubtful then

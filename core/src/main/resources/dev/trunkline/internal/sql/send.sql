@@ -22,7 +22,7 @@ declare
   id bigint;
 begin
   -- The plain case alone is spelt out here, since each expression is set up anew in every transaction.
-  if num_nonnulls(delay, run_at, key, unique_key) > 0 or priority is distinct from 3 then
+  if num_nonnulls(delay, run_at, key, unique_key, q.notify_channels) > 0 or priority is distinct from 3 then
     return (select s.id from trunkline.send_batch(queue, array[body], array[headers], delay, run_at, priority,
                                                   array[key], array[unique_key]) s);
   end if;
@@ -103,5 +103,5 @@ begin
         from (select unnest(bodies) as body, unnest(headers) as headers, unnest(keys) as key) x
       returning m.id, false;
   end if;
-  perform trunkline._wake(q);
+  perform trunkline._wake_for_new(q);
 end $$;

@@ -31,7 +31,9 @@ create table trunkline._queue (
   max_per_key int not null,
   rate_limit int,
   rate_period interval not null,
-  paused boolean not null
+  paused boolean not null,
+  notify_channels text[],  -- told of new messages: see wake.sql
+  notify_every_ms int
 );
 create unique index _queue_name on trunkline._queue (lower(name));
 
@@ -157,6 +159,7 @@ create table trunkline._archive (
   enqueued_at timestamptz not null,
   due_at timestamptz not null,
   claimed_at timestamptz,
+  visible_at timestamptz,
   finished_at timestamptz not null,
   expires_at timestamptz not null,
   expires_on date not null,  -- in UTC: see archive.sql
@@ -180,6 +183,7 @@ create table trunkline._subscription (
   pattern text not null,
   prefix text not null,  -- the words before the first wildcard, which cost less to test than the expression
   expression text not null,
+  created_at timestamptz not null default now(),
   primary key (queue_id, pattern)
 );
 

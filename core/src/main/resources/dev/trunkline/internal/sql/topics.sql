@@ -35,6 +35,13 @@ begin
   return found;
 end $$;
 
+create function trunkline._subscribers(topic text) returns setof text language sql stable as $$
+  select q.name from trunkline._queue q
+   where q.id in (select s.queue_id from trunkline._subscription s
+                   where case when starts_with(topic, s.prefix) then '.' || topic ~ s.expression end)
+   order by q.id
+$$;
+
 create function trunkline.publish(
   topic text, body jsonb, headers jsonb default null, delay interval default null, run_at timestamptz default null,
   priority int default 3, key text default null, unique_key text default null)
@@ -47,12 +54,7 @@ begin
   perform trunkline._checked_topic('topic', topic), trunkline._message_bytes(body, headers),
           trunkline._checked_priority(priority), trunkline._due_at(clock_timestamp(), delay, run_at),
           trunkline._optional_key('the key', key), trunkline._optional_key('the unique key', unique_key);
-  for subscriber in
-    select q.name from trunkline._queue q
-     where q.id in (select s.queue_id from trunkline._subscription s
-                     where case when starts_with(topic, s.prefix) then '.' || topic ~ s.expression end)
-     order by q.id
-  loop
+  for subscriber in select * from trunkline._subscribers(topic) loop
     perform trunkline.send(subscriber, body, coalesce(headers, '{}') || jsonb_build_object('trunkline-topic', topic),
                            delay, run_at, priority, key, unique_key);
     reached := reached + 1;

@@ -22,6 +22,24 @@ begin
   end if;
 end $$;
 
+-- Listeners that never say when they are idle, as PGMQ's clients, have channels of their own. The 'notified' sequence
+-- holds the time of the last notification in milliseconds, so that throttling makes no sender wait for another.
+create function trunkline._wake_for_new(q trunkline._queue) returns void language plpgsql as $$
+declare
+  now_ms bigint;
+begin
+  if trunkline._has_idle_worker(q.id) then
+    perform trunkline._wake(q);
+  end if;
+  if q.notify_channels is not null then
+    now_ms := date_part('epoch', clock_timestamp()) * 1000;
+    if trunkline._may_notify() and abs(now_ms - coalesce(pg_sequence_last_value(trunkline._sequence('notified', q.id)), 0))
+                                   >= q.notify_every_ms then
+      perform setval(trunkline._sequence('notified', q.id), now_ms), pg_notify(unnest(q.notify_channels), '');
+    end if;
+  end if;
+end $$;
+
 -- For idle workers: how soon each queue has something to claim, or null if not within its horizon.
 -- A listening worker is notified of whatever arrives meanwhile. Runs in a transaction of its own.
 create function trunkline._watch(queues text[], horizons_ms int[], listening boolean)

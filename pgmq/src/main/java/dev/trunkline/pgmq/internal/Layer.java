@@ -1,0 +1,55 @@
+package dev.trunkline.pgmq.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Schema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Installs the {@code pgmq} schema. */
+public final class Layer {
+    private static final List<String> FILES = List.of(
+            "types",
+            "queues",
+            "send",
+            "upkeep",
+            "settle",
+            "read",
+            "groups",
+            "topics",
+            "notify",
+            "first_names",
+            "views",
+            "access");
+
+    private Layer() {}
+
+    /** To be run in one transaction, after {@link Schema#script()}. */
+    public static String script() {
+        return FILES.stream()
+                .map(file -> Schema.resource(Layer.class, "sql/" + file + ".sql"))
+                .collect(joining("\n"));
+    }
+
+    /** Installs both schemas or neither, and returns whether it had to. If it has not, it takes no lock. */
+    public static boolean migrate(Database database) {
+        return database.call(connection -> {
+            if (Schema.isInstalled(connection) && isInstalled(connection)) {
+                return false;
+            }
+            Schema.beginAndInstall(connection);
+            boolean missing = !isInstalled(connection);
+            if (missing) {
+                Schema.run(connection, script());
+            }
+            Schema.run(connection, "commit");
+            return missing;
+        });
+    }
+
+    static boolean isInstalled(Connection connection) throws SQLException {
+        return Schema.hasTable(connection, "pgmq", "_trunkline");
+    }
+}

@@ -1,0 +1,8 @@
+/** PGMQ's SQL interface over Trunkline's queues. Start at {@link dev.trunkline.pgmq.Pgmq}. */
+module dev.trunkline.pgmq {
+    requires transitive dev.trunkline;
+
+    exports dev.trunkline.pgmq;
+    exports dev.trunkline.pgmq.internal to
+            dev.trunkline.cli;
+}
