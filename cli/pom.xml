@@ -25,6 +25,10 @@
       <artifactId>trunkline-embedded</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.trunkline</groupId>
+      <artifactId>trunkline-pgmq</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

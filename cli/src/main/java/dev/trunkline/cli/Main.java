@@ -47,6 +47,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             MigrateCommand.class,
             SchemaCommand.class,
+            ImportPgmqCommand.class,
             CreateCommand.class,
             SendCommand.class,
             ReceiveCommand.class,

@@ -3,19 +3,26 @@ package dev.trunkline.cli;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.trunkline.internal.Database;
 import dev.trunkline.internal.Schema;
+import dev.trunkline.pgmq.internal.Layer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "migrate", description = "Install the trunkline schema, or bring it up to date.")
+@Command(
+        name = "migrate",
+        description = "Install the trunkline schema, or bring it up to date.",
+        footerHeading = Main.EXAMPLES,
+        footer = {"  trunkline migrate", "  trunkline migrate --pgmq"})
 final class MigrateCommand extends Subcommand {
+    @Option(names = "--pgmq", description = "Also the pgmq schema, for PGMQ's clients.")
+    boolean pgmq;
+
     @Override
     void run() {
         try (HikariDataSource pool = connect()) {
-            boolean changed = Schema.migrate(new Database(pool));
-            shell().err()
-                    .println(
-                            changed
-                                    ? "The schema is now at version " + Schema.VERSION + "."
-                                    : "The schema is up to date.");
+            var database = new Database(pool);
+            boolean changed = pgmq ? Layer.migrate(database) : Schema.migrate(database);
+            String schema = pgmq ? "The schema, with pgmq," : "The schema";
+            shell().say(schema + (changed ? " is now at version " + Schema.VERSION + "." : " is up to date."));
         }
     }
 }
