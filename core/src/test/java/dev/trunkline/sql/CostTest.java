@@ -68,6 +68,19 @@ public class CostTest extends DatabaseTest {
     }
 
     @Test
+    public void countingLeasesForALimitDoesNotReadTheBacklog() {
+        create("{'max_leased': 100}");
+        send(1000);
+        long small = costOfACycle();
+
+        for (int i = 0; i < 50; i++) {
+            send(1000);
+        }
+
+        assertThat(costOfACycle()).isLessThan(small * 2);
+    }
+
+    @Test
     public void deadRowsUnderAnOldSnapshotCostAClaimNothing() {
         long fresh = costOfACycle();
         db.session().run("begin isolation level repeatable read; select count(*) from trunkline.messages");

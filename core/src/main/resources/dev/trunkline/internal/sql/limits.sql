@@ -75,6 +75,7 @@ begin
     select coalesce(sum(x.members), 0) into held
       from (select m.members from trunkline._message m
              where m.queue_id = q.id and m.lane = 0 and (m.visible_at, m.id) >= (f.visible_at[1], f.id[1])
+               and m.visible_at is not null  -- or the claim index, which is partial, is not used
              order by m.visible_at, m.id) x;
     wanted := least(wanted, q.max_leased - held + lapsed);
   end if;
