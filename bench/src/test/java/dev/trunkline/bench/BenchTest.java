@@ -61,7 +61,9 @@ class BenchTest {
                 var peer = Database.at(server.url("postgres"), 1)) {
             Pgmq.install(peer.pool());
 
-            assertThat(run("--quick", "--pgmq", peer.url(), "pgmq")).as("%s", output).isZero();
+            assertThat(run("--quick", "--pgmq", peer.url(), "pgmq"))
+                    .as("%s", output)
+                    .isZero();
         }
         assertThat(output.toString())
                 .containsPattern("`pgmq` calls in batches of 1" + COMPARED + JUDGED)

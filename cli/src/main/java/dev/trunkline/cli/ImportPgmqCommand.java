@@ -32,8 +32,8 @@ final class ImportPgmqCommand extends Subcommand {
         Table.lines(List.of("QUEUE", "MESSAGES", "ARCHIVED", "BINDINGS"), rows).forEach(shell()::print);
         result.leftBehind().forEach(object -> shell().say("Not carried over: " + object + "."));
         shell().say(
-                dryRun
-                        ? "This was a dry run: nothing was changed."
-                        : "Imported. The old tables are in the schema pgmq_old: drop it when you are content.");
+                        dryRun
+                                ? "This was a dry run: nothing was changed."
+                                : "Imported. The old tables are in the schema pgmq_old: drop it when you are content.");
     }
 }

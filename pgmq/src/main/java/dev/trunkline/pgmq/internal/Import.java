@@ -16,7 +16,7 @@ public final class Import {
     /** What one queue holds. */
     public record Counts(String queue, long messages, long archived, long bindings) {}
 
-    /** @param leftBehind the user's own objects and grants, which stay with the old tables */
+    /** The user's own objects and grants are left behind, with the old tables. */
     public record Result(List<Counts> queues, List<String> leftBehind) {}
 
     private record OldQueue(

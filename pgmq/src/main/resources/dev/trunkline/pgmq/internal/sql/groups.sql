@@ -19,6 +19,7 @@ begin
                      select x.id, x.visible_at, x.bodies is null as single, x.headers ->> 'x-pgmq-group' as name
                        from trunkline._message x
                       where x.queue_id = q.id and x.lane = l.lane and (x.visible_at, x.id) >= (l.visible_at, l.id)
+                        and x.visible_at is not null  -- or the claim index, which is partial, is not used
                       order by x.visible_at, x.id offset 0) m
             window earlier as (partition by m.name collate "C" order by m.id rows unbounded preceding)) g
      where g.open and g.turn <= case style when 'heads' then 1 else qty end
