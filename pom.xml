@@ -10,6 +10,7 @@
   <description>A message and job queue that lives in PostgreSQL.</description>
 
   <modules>
+    <module>bom</module>
     <module>embedded</module>
     <module>core</module>
     <module>micrometer</module>

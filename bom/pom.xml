@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <!-- It has no parent, whose versions of other libraries would be imported with it. -->
+  <groupId>dev.trunkline</groupId>
+  <artifactId>trunkline-bom</artifactId>
+  <version>1.0.0-SNAPSHOT</version>
+  <packaging>pom</packaging>
+  <description>One version for all of Trunkline's libraries.</description>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-dashboard</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-pgmq</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-spring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+</project>
