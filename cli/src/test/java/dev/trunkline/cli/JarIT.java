@@ -17,6 +17,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the examples of {@code docs/cli-local.md} on a copy of the jar, as a user with an empty home and no checkout. */
 class JarIT {
+    /** Shared, so that PostgreSQL is unpacked once. */
+    @TempDir
+    static Path cache;
+
     @TempDir
     Path home;
 
@@ -64,6 +68,7 @@ class JarIT {
         String path = Path.of(System.getProperty("java.home"), "bin") + ":" + System.getenv("PATH");
         builder.environment().clear();
         builder.environment().putAll(Map.of("HOME", home.toString(), "PATH", path, "LC_ALL", "C.UTF-8"));
+        builder.environment().put("XDG_CACHE_HOME", cache.toString());
         return Cli.finish(builder.redirectErrorStream(true).start(), "");
     }
 }

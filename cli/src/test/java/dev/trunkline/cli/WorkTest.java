@@ -56,6 +56,12 @@ class WorkTest {
         return start(options, "sh", "-c", script);
     }
 
+    private String executable(String text) throws IOException {
+        Path file = Files.writeString(Files.createTempFile(folder, "job", ""), text);
+        assertThat(file.toFile().setExecutable(true)).isTrue();
+        return file.toString();
+    }
+
     private void send(String... bodies) throws SQLException {
         for (String body : bodies) {
             query("select trunkline.send('jobs', $body$" + body + "$body$)");
@@ -168,7 +174,7 @@ class WorkTest {
     void untilEmptyWaitsForAMessageThatAnotherHolds() throws Exception {
         send("1", "2");
         String token = query("select token from trunkline.receive('jobs', lease => '1 hour')");
-        Job job = start("--until-empty", "cat");
+        Job job = start("--until-empty", executable("#!/bin/sh -e\ncat\n"));
         soon().until(() -> messages().equals("1 leased 1"));
 
         query("select trunkline.release('jobs', 1, " + token + ", '1 second')");
@@ -306,6 +312,9 @@ class WorkTest {
 
         cli.run("work", "jobs", "--", "cat | wc").isRefused(2, "not a program on the PATH", "sh -c");
         cli.run("work", "jobs", "--", notExecutable.toString()).isRefused(2, "not an executable file");
+        cli.run("work", "jobs", "--", executable("#!/usr/bin/env sh\r\ncat\r\n"))
+                .isRefused(2, "CRLF");
+        cli.run("work", "jobs", "--", executable("#! /no/python -u\n")).isRefused(2, "needs /no/python,");
         cli.run("work", "jobs", "--").isRefused(2, "COMMAND");
         cli.run("work", "jobs", "cat", "--raw").isRefused(2, "put -- before the program");
         assertThat(cli.run("work", "--help").output()).contains("--until-empty");

@@ -53,7 +53,9 @@ final class JsonRecords implements Records {
                     start > 0 ? start : line,
                     "this is not JSON" + (start > 0 && line > start ? " (as line " + line + " shows)" : "") + ": "
                             + Bodies.problem(e)
-                            + (line == 1 && start == 0 ? "\nFor CSV, add --format csv. For plain text, add --lines." : ""));
+                            + (line == 1 && start == 0
+                                    ? "\nFor CSV, add --format csv. For plain text, add --lines."
+                                    : ""));
         }
     }
 

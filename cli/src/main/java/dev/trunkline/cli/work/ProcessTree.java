@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -22,7 +20,8 @@ final class ProcessTree implements AutoCloseable {
             "echo; read -r group || exit; read -r spared || { kill -s TERM -- -$group && sleep 1 && kill -s KILL -- -$group; }";
 
     // macOS has no setsid program, but has Perl.
-    private static final List<String> IN_NEW_SESSION = isRunnable("setsid")
+    private static final List<String> IN_NEW_SESSION = Executables.find("setsid")
+                    .isPresent()
             ? List.of("setsid", "--")
             : List.of("perl", "-MPOSIX", "-e", "setsid; exec { $ARGV[0] } @ARGV; die \"$ARGV[0]: $!\\n\"", "--");
 
@@ -50,13 +49,8 @@ final class ProcessTree implements AutoCloseable {
         }
     }
 
-    static void requireRunnable(String program) {
-        if (!isRunnable(program)) {
-            throw new IllegalArgumentException("'" + program + "' "
-                    + (program.contains("/") ? "is not an executable file" : "is not a program on the PATH")
-                    + ". Give a program and its arguments as separate words, such as ./job.sh, or sh -c 'a | b'.");
-        }
-        if (!isRunnable(IN_NEW_SESSION.get(0))) {
+    static void requireSessions() {
+        if (Executables.find(IN_NEW_SESSION.get(0)).isEmpty()) {
             throw new IllegalArgumentException("work needs setsid or perl on the PATH. Install one of them.");
         }
     }
@@ -93,15 +87,5 @@ final class ProcessTree implements AutoCloseable {
     private static ProcessBuilder inNewSession(List<String> command) {
         return new ProcessBuilder(
                 Stream.concat(IN_NEW_SESSION.stream(), command.stream()).toList());
-    }
-
-    private static boolean isRunnable(String program) {
-        Stream<Path> places = program.contains("/")
-                ? Stream.of(Path.of(program))
-                : Stream.of(System.getenv()
-                                .getOrDefault("PATH", "/bin:/usr/bin")
-                                .split(":", -1))
-                        .map(folder -> Path.of(folder, program));
-        return places.anyMatch(file -> Files.isRegularFile(file) && Files.isExecutable(file));
     }
 }

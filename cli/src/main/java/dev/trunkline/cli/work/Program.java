@@ -24,7 +24,8 @@ public record Program(
 
     /** Refuses a program that cannot be run, before it has cost any message an attempt. */
     public Program {
-        ProcessTree.requireRunnable(command.get(0));
+        Executables.requireRunnable(command.get(0));
+        ProcessTree.requireSessions();
     }
 
     void run(Delivery<Body> delivery) throws InterruptedException, ProgramFailed {

@@ -46,8 +46,9 @@ create function trunkline._vacuum_blockers(patience interval) returns setof trun
       from pg_replication_slots s where s.xmin is not null or s.catalog_xmin is not null and not s.active
   )
   select case when coalesce(open_for > patience, abandoned or behind >= 100000) then 'problem' else 'note' end,
-         format('%s has held vacuum back for %s%s transactions. The queues'' tables grow until it lets go.',
-                who, trunkline._spoken(open_for) || ' and ', behind),
+         format('%s has held vacuum back for %s. The queues'' tables grow until it lets go.',
+                who, coalesce(trunkline._spoken(open_for),
+                              behind || ' transaction' || case when behind = 1 then '' else 's' end)),
          advice, 'vacuum_blocked', null
     from blockers where open_for > patience or abandoned or behind >= 10000
 $$;
