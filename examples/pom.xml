@@ -13,6 +13,8 @@
   <description>Whole small programs that use Trunkline.</description>
 
   <modules>
+    <module>shortener</module>
+    <module>tracking</module>
   </modules>
 
   <properties>
