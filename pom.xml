@@ -15,6 +15,9 @@
     <module>core</module>
     <module>micrometer</module>
     <module>pgmq</module>
+    <module>testkit</module>
+    <module>spring</module>
+    <module>spring/boot4</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>
@@ -23,6 +26,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <spring-boot-3.version>3.5.16</spring-boot-3.version>
+    <spring-boot-4.version>4.2.0</spring-boot-4.version>
     <excludedGroups>long</excludedGroups>
     <test.timeout>3m</test.timeout>
   </properties>
@@ -53,6 +58,16 @@
       <dependency>
         <groupId>dev.trunkline</groupId>
         <artifactId>trunkline-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-spring</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

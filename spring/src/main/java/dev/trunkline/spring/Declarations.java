@@ -1,0 +1,92 @@
+package dev.trunkline.spring;
+
+import dev.trunkline.QueueSettings;
+import dev.trunkline.Trunkline;
+import dev.trunkline.internal.Json;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Writes the queues and schedules of the application's properties to the database. */
+final class Declarations {
+    private Declarations() {}
+
+    static void queues(Trunkline trunkline, TrunklineProperties properties) {
+        properties
+                .queues()
+                .forEach((name, queue) -> naming(
+                        "trunkline.queues." + name,
+                        () -> trunkline.queue(name, JsonNode.class, settings -> copy(queue, settings))));
+    }
+
+    static void schedules(Trunkline trunkline, TrunklineProperties properties) {
+        properties
+                .schedules()
+                .forEach((name, schedule) ->
+                        naming("trunkline.schedules." + name, () -> declare(trunkline, name, schedule)));
+    }
+
+    private static void copy(TrunklineProperties.Queue queue, QueueSettings settings) {
+        ifSet(queue.lease(), settings::lease);
+        ifSet(queue.maxAttempts(), settings::maxAttempts);
+        ifSet(queue.backoff(), backoff -> settings.backoff(backoff.min(), backoff.max()));
+        ifSet(queue.maxPerKey(), settings::maxPerKey);
+        ifSet(queue.maxLeased(), settings::maxLeased);
+        ifSet(queue.rateLimit(), limit -> settings.rateLimit(limit.count(), limit.period()));
+        ifSet(queue.uniqueFor(), settings::uniqueFor);
+        ifSet(queue.onceFor(), settings::onceFor);
+        ifSet(queue.expireAfter(), settings::expireAfter);
+        ifSet(queue.archiveFor(), settings::archiveFor);
+        if (Boolean.TRUE.equals(queue.packed())) {
+            settings.packed();
+        }
+    }
+
+    private static void declare(Trunkline trunkline, String name, TrunklineProperties.Schedule schedule) {
+        if (schedule.queue() == null) {
+            throw new IllegalArgumentException("it has no queue. Name the queue to send to.");
+        }
+        if ((schedule.cron() == null) == (schedule.every() == null)) {
+            throw new IllegalArgumentException("give either cron or every.");
+        }
+        JsonNode body = body(schedule.body());
+        var queue = trunkline.queue(schedule.queue(), JsonNode.class);
+        ifSet(
+                schedule.cron(),
+                cron -> trunkline.schedule(
+                        name,
+                        cron,
+                        schedule.zone(),
+                        queue,
+                        body,
+                        options -> options.missedRuns(schedule.missedRuns())));
+        ifSet(
+                schedule.every(),
+                every -> trunkline.schedule(
+                        name, every, queue, body, options -> options.missedRuns(schedule.missedRuns())));
+    }
+
+    private static JsonNode body(String json) {
+        try {
+            return Json.standard().read(json, JsonNode.class);
+        } catch (JacksonException e) {
+            throw new IllegalArgumentException(
+                    "the body is not JSON. Give text such as '{\"days\": 7}'. " + e.getOriginalMessage(), e);
+        }
+    }
+
+    private static <T> void ifSet(@Nullable T value, Consumer<T> action) {
+        if (value != null) {
+            action.accept(value);
+        }
+    }
+
+    private static void naming(String property, Runnable action) {
+        try {
+            action.run();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(property + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.trunkline.spring;
+
+import dev.trunkline.internal.Borrowed;
+import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.worker.HandlerTransaction;
+import java.sql.Connection;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
+
+/** A handler's transaction, begun by the application's manager, so that {@code JdbcTemplate} and JPA take part. */
+final class ManagedTransaction implements HandlerTransaction {
+    private static final Logger LOG = LoggerFactory.getLogger(ManagedTransaction.class);
+
+    /** Spring's commit is a round trip of its own. A worker that freezes before it must not keep its messages locked. */
+    private static final Sql END_IF_FROZEN = new Sql("set local idle_in_transaction_session_timeout = '30s'");
+
+    private final PlatformTransactionManager manager;
+    private final TransactionStatus status;
+    private final DataSource dataSource;
+
+    ManagedTransaction(PlatformTransactionManager manager, TransactionDefinition definition, DataSource dataSource) {
+        this.manager = manager;
+        this.dataSource = dataSource;
+        status = manager.getTransaction(definition);
+    }
+
+    @Override
+    public Connection connection() {
+        Connection connection = CallersTransaction.on(dataSource);
+        if (connection == null) {
+            throw new IllegalArgumentException(
+                    "its transaction manager does not work on Trunkline's data source, so its writes cannot commit with"
+                            + " the acknowledgement. Name the right manager, or move @Transactional to a method that it calls.");
+        }
+        return connection;
+    }
+
+    @Override
+    public void commitAfter(Sql acknowledgement) {
+        // Else JPA's writes could wait for rows while the messages are locked.
+        status.flush();
+        Borrowed.call(
+                connection(), connection -> END_IF_FROZEN.then(acknowledgement).list(connection, row -> true));
+        manager.commit(status);
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (!status.isCompleted()) {
+                manager.rollback(status);
+            }
+        } catch (RuntimeException e) {
+            LOG.debug("A handler's transaction ended with its connection", e);
+        }
+    }
+}

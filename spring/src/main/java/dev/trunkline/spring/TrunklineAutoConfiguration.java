@@ -1,0 +1,66 @@
+package dev.trunkline.spring;
+
+import dev.trunkline.Trunkline;
+import dev.trunkline.internal.Engine;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+
+/** Opens a {@link Trunkline} on the application's data source, and runs its {@link QueueHandler}s. */
+@AutoConfiguration
+@EnableConfigurationProperties(TrunklineProperties.class)
+@Import({
+    Monitoring.Metrics.class,
+    Monitoring.Traces.class,
+    Monitoring.HealthOnBoot3.class,
+    Monitoring.HealthOnBoot4.class
+})
+public final class TrunklineAutoConfiguration {
+    TrunklineAutoConfiguration() {}
+
+    /** Spring closes it before the pool that it depends on, so it needs no exit hook. */
+    @Bean
+    @ConditionalOnMissingBean
+    @DependsOnDatabaseInitialization
+    Trunkline trunkline(DataSource dataSource, TrunklineProperties properties, BeanFactory beans) {
+        var buffer = properties.sendBuffer();
+        return Trunkline.open(CallersTransaction.poolBehind(dataSource), options -> {
+            options.migrate(properties.migrate())
+                    .listen(properties.listen())
+                    .pollInterval(properties.pollInterval())
+                    .sendBuffer((int) Math.min(buffer.size().toBytes(), Integer.MAX_VALUE), buffer.maxWait())
+                    .closeOnExit(false);
+            ApplicationJson.in(beans).ifPresent(options::jsonMapper);
+        });
+    }
+
+    /** Before any other bean can send, and also for a {@code Trunkline} that the application opens itself. */
+    @Bean
+    static BeanPostProcessor trunklineSetUp(BeanFactory beans) {
+        return new BeanPostProcessor() {
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String name) {
+                if (bean instanceof Trunkline trunkline) {
+                    Engine engine = Engine.of(trunkline);
+                    engine.joinTransactions(
+                            new CallersTransaction(engine.database().dataSource()));
+                    Declarations.queues(trunkline, beans.getBean(TrunklineProperties.class));
+                }
+                return bean;
+            }
+        };
+    }
+
+    @Bean
+    Workers trunklineWorkers(
+            Trunkline trunkline, TrunklineProperties properties, ConfigurableApplicationContext context) {
+        return new Workers(trunkline, properties, context);
+    }
+}

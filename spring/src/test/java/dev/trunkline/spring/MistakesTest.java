@@ -1,0 +1,124 @@
+package dev.trunkline.spring;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.trunkline.Delivery;
+import dev.trunkline.testkit.TrunklineExtension;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Each stops the start, and says what to do. */
+class MistakesTest {
+    private static final String URL = TrunklineExtension.newDatabaseUrl();
+
+    static class NoParameter {
+        @QueueHandler("jobs")
+        void handle() {}
+    }
+
+    static class ReturnsEarly {
+        @QueueHandler("jobs")
+        CompletableFuture<String> handle(String body) {
+            return new CompletableFuture<>();
+        }
+    }
+
+    static class GenericBody {
+        @QueueHandler("jobs")
+        void handle(Delivery<List<Long>> delivery) {}
+    }
+
+    static class BatchOfOne {
+        @QueueHandler(value = "jobs", batchSize = 10)
+        void handle(String body) {}
+    }
+
+    static class BadTimeout {
+        @QueueHandler(value = "jobs", timeout = "soon")
+        void handle(String body) {}
+    }
+
+    static class Rivals {
+        @QueueHandler("jobs")
+        void handle(String body) {}
+
+        @QueueHandler("JOBS")
+        void handleToo(String body) {}
+    }
+
+    static class CommitsApart {
+        @QueueHandler("jobs")
+        @Transactional(propagation = Propagation.REQUIRES_NEW)
+        void handle(String body) {}
+    }
+
+    static class Serializable {
+        @QueueHandler("jobs")
+        @Transactional(isolation = Isolation.SERIALIZABLE)
+        void handle(String body) {}
+    }
+
+    static class OtherDatabase {
+        @Bean
+        static PlatformTransactionManager other() {
+            return new JdbcTransactionManager(new DriverManagerDataSource(URL));
+        }
+
+        @QueueHandler("jobs")
+        @Transactional("other")
+        void handle(String body) {}
+    }
+
+    static Stream<Arguments> handlers() {
+        return Stream.of(
+                arguments(NoParameter.class, "it must take one parameter"),
+                arguments(ReturnsEarly.class, "it must be void"),
+                arguments(GenericBody.class, "cannot be read as java.util.List<java.lang.Long>"),
+                arguments(BatchOfOne.class, "Take a List or a Batch"),
+                arguments(BadTimeout.class, "'soon' is not a valid duration"),
+                arguments(Rivals.class, "handles the same queue"),
+                arguments(CommitsApart.class, "Leave the propagation out"),
+                arguments(Serializable.class, "needs READ COMMITTED"),
+                arguments(OtherDatabase.class, "does not work on Trunkline's data source"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("handlers")
+    void inAHandler(Class<?> bean, String advice) {
+        assertThatThrownBy(() -> SmallApplication.on(URL, JdbcTransactions.class, bean)
+                        .run()
+                        .close())
+                .hasMessageContainingAll("@QueueHandler on " + bean.getName() + ".handle", advice);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            queues.jobs.max-atempts=3                                           | max-atempts
+            queues.jobs.max-attempts=0                                          | trunkline.queues.jobs: setting max_attempts cannot be 0
+            schedules.s.every=1h                                                | trunkline.schedules.s: it has no queue
+            schedules.s.queue=jobs                                              | either cron or every
+            schedules.s.queue=jobs;schedules.s.cron=0 0 3 * * MON               | 0 0 3 * * MON
+            schedules.s.queue=jobs;schedules.s.every=1h;schedules.s.body=weekly | the body is not JSON
+            """)
+    void inTheProperties(String properties, String advice) {
+        String[] prefixed =
+                Stream.of(properties.split(";")).map(one -> "trunkline." + one).toArray(String[]::new);
+
+        assertThatThrownBy(() ->
+                        SmallApplication.on(URL).properties(prefixed).run().close())
+                .hasStackTraceContaining(advice);
+    }
+}

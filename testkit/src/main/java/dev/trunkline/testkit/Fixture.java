@@ -1,0 +1,103 @@
+package dev.trunkline.testkit;
+
+import dev.trunkline.Trunkline;
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.Sql;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import javax.sql.DataSource;
+
+/** One test's hold on a database, from its cleaning until the test ends. */
+final class Fixture implements AutoCloseable {
+    private static final Sql CLAIM_DATABASE = script("claim");
+    private static final Sql DROP_QUEUES = new Sql("select trunkline.drop_queue(queue) from trunkline.queues");
+    private static final Sql EMPTY_QUEUES = script("empty");
+    private static final String SKIP = Schema.resource(Fixture.class, "skip.sql");
+
+    final Trunkline trunkline;
+    final Database database;
+    private final Engine engine;
+    private final boolean ownsTrunkline;
+    private final Turn turn;
+    private final ManualWorkers workers;
+    private final SentLog log;
+
+    private Fixture(Turn turn, Trunkline trunkline, boolean ownsTrunkline) {
+        this.turn = turn;
+        this.trunkline = trunkline;
+        this.ownsTrunkline = ownsTrunkline;
+        engine = Engine.of(trunkline);
+        database = engine.database();
+        log = new SentLog(engine);
+        workers = ManualWorkers.of(engine);
+    }
+
+    static Fixture fresh(DataSource dataSource) {
+        return open(
+                new Database(dataSource),
+                DROP_QUEUES,
+                turn -> new Fixture(turn, Trunkline.open(dataSource, options -> options.closeOnExit(false)), true));
+    }
+
+    static Fixture shared(Trunkline trunkline) {
+        return open(Engine.of(trunkline).database(), EMPTY_QUEUES, turn -> new Fixture(turn, trunkline, false));
+    }
+
+    private static Fixture open(Database database, Sql cleaning, Function<Turn, Fixture> opening) {
+        var turn = new Turn(database);
+        Runnable undo = turn::close;
+        try {
+            Fixture fixture = opening.apply(turn);
+            undo = fixture::close;
+            database.execute(CLAIM_DATABASE.then(cleaning));
+            return fixture;
+        } catch (RuntimeException e) {
+            undo.run();
+            throw e;
+        }
+    }
+
+    <T> List<SentMessage<T>> sent(String queue, Class<T> bodyType) {
+        flush(engine);
+        return log.of(queue, bodyType);
+    }
+
+    Outcomes runDue(boolean twice) {
+        return new Round(engine, log, twice).run(workers.started());
+    }
+
+    void skip(Duration time) {
+        flush(engine);
+        log.read();
+        database.execute(new Sql(SKIP, time));
+    }
+
+    @Override
+    public void close() {
+        try (turn) {
+            if (ownsTrunkline) {
+                trunkline.close();
+            } else {
+                flush(engine);
+            }
+        }
+    }
+
+    static void flush(Engine engine) {
+        try {
+            engine.outbox().flush(Checks.LONGEST);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new TrunklineException("interrupted while waiting for sendAsync", e);
+        }
+    }
+
+    private static Sql script(String name) {
+        return new Sql(Schema.resource(Fixture.class, name + ".sql"));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.trunkline.testkit;
+
+import dev.trunkline.Worker;
+import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.worker.WorkerPlan;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+
+/** The workers that a Trunkline was asked to start, and that are not closed. */
+final class ManualWorkers implements Function<WorkerPlan, Worker> {
+    private final List<WorkerPlan> plans = new CopyOnWriteArrayList<>();
+
+    static synchronized ManualWorkers of(Engine engine) {
+        if (engine.workerStarter() instanceof ManualWorkers earlier) {
+            return earlier;
+        }
+        var workers = new ManualWorkers();
+        engine.divertWorkers(workers);
+        return workers;
+    }
+
+    @Override
+    public Worker apply(WorkerPlan plan) {
+        // Spring starts its plans anew when it resumes a context.
+        plans.remove(plan);
+        plans.add(plan);
+        return () -> plans.remove(plan);
+    }
+
+    List<WorkerPlan> started() {
+        if (plans.isEmpty()) {
+            throw new IllegalStateException("no worker is started. Start it as in production, on the kit's Trunkline.");
+        }
+        return plans;
+    }
+}

@@ -1,0 +1,10 @@
+package dev.trunkline.testkit;
+
+import java.util.List;
+
+/**
+ * How the attempts of one {@link TrunklineExtension#runDue} ended.
+ *
+ * @param failures the cause of each failed attempt, whether the message will be retried or is dead
+ */
+public record Outcomes(int acknowledged, int released, List<Throwable> failures) {}

@@ -1,0 +1,131 @@
+package dev.trunkline.testkit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.worker.Claimed;
+import dev.trunkline.internal.worker.ManualWorker;
+import dev.trunkline.internal.worker.Outcome;
+import dev.trunkline.internal.worker.Settlement;
+import dev.trunkline.internal.worker.WorkerPlan;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One call of {@code runDue}. */
+final class Round {
+    private static final int MAX_CALLS = 10_000;
+    private static final long NO_HOLDERS_TOKEN = -1;
+
+    private final Engine engine;
+    private final SentLog log;
+    private final boolean twice;
+    private final Set<SentLog.Identity> tried = new HashSet<>();
+    private final List<Claimed> backAgain = new ArrayList<>();
+    private final List<Throwable> failures = new ArrayList<>();
+    private int calls;
+    private int acknowledged;
+    private int released;
+
+    Round(Engine engine, SentLog log, boolean twice) {
+        this.engine = engine;
+        this.log = log;
+        this.twice = twice;
+    }
+
+    Outcomes run(List<WorkerPlan> plans) {
+        try {
+            for (boolean found = true; found; ) {
+                found = false;
+                Fixture.flush(engine);
+                for (WorkerPlan plan : plans) {
+                    found |= step(new ManualWorker(engine.database(), plan));
+                }
+            }
+        } finally {
+            backAgain.forEach(message -> write(Map.of(message, Outcome.RELEASED)));
+        }
+        return new Outcomes(acknowledged, released, List.copyOf(failures));
+    }
+
+    /** Returns false if the worker had nothing due. */
+    private boolean step(ManualWorker worker) {
+        List<Claimed> claimed = worker.claim();
+        List<Claimed> fresh = new ArrayList<>();
+        // A retry that is due already stays leased to the end, so that the result does not depend on the machine's
+        // speed.
+        for (Claimed message : claimed) {
+            (tried.add(SentLog.Identity.of(message)) ? fresh : backAgain).add(message);
+        }
+        if (!fresh.isEmpty()) {
+            if (++calls > MAX_CALLS) {
+                backAgain.addAll(fresh);
+                throw new IllegalStateException("messages are still due after " + MAX_CALLS
+                        + " calls of handlers. Does a handler send to its own queue without end?");
+            }
+            log.keep(fresh);
+            if (twice) {
+                fresh = loseAcknowledgements(worker, fresh);
+            }
+        }
+        if (!fresh.isEmpty()) {
+            settle(worker.perform(fresh));
+        }
+        return !claimed.isEmpty();
+    }
+
+    /** Delivers the messages, and returns those that succeeded as their next attempt. */
+    private List<Claimed> loseAcknowledgements(ManualWorker worker, List<Claimed> messages) {
+        Map<Long, Claimed> byId = messages.stream().collect(toMap(Claimed::id, message -> message));
+        boolean transactional = worker.isTransactional(messages.get(0).queue());
+        // A transaction acknowledges by itself. With a stale token it is refused and rolls back, as after a takeover.
+        List<Claimed> first = transactional
+                ? messages.stream()
+                        .map(message -> message.asClaimed(NO_HOLDERS_TOKEN, message.attempt()))
+                        .toList()
+                : messages;
+        List<Claimed> again = new ArrayList<>();
+        Map<Claimed, Outcome> setbacks = new LinkedHashMap<>();
+        worker.perform(first).forEach((delivered, outcome) -> {
+            Claimed held = requireNonNull(byId.get(delivered.id()));
+            @SuppressWarnings("ReferenceEquality") // A release by the handler is another instance.
+            boolean refused = transactional && outcome == Outcome.RELEASED;
+            if (refused || outcome instanceof Outcome.Done) {
+                again.add(held.asClaimed(held.token(), held.attempt() + 1));
+            } else {
+                setbacks.put(held, outcome);
+            }
+        });
+        settle(setbacks);
+        return again;
+    }
+
+    private void settle(Map<Claimed, Outcome> outcomes) {
+        write(outcomes);
+        for (Outcome outcome : outcomes.values()) {
+            if (outcome instanceof Outcome.Failed failed) {
+                if (failed.cause() instanceof AssertionError assertion) {
+                    throw assertion;
+                }
+                failures.add(failed.cause());
+            } else if (outcome instanceof Outcome.Released) {
+                released++;
+            } else {
+                acknowledged++;
+            }
+        }
+    }
+
+    private void write(Map<Claimed, Outcome> outcomes) {
+        if (!outcomes.isEmpty()) {
+            var settlement = new Settlement(
+                    engine.database(), outcomes.keySet().iterator().next().queue());
+            outcomes.forEach(settlement::add);
+            settlement.commit();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Tests for code that uses Trunkline: see {@link TrunklineExtension}. */
+@NullMarked
+package dev.trunkline.testkit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,14 @@
+-- Marks a database as one for tests. One that has messages before it is so marked may be the wrong one.
+do $$
+begin
+  if to_regclass('trunkline._for_tests') is null then
+    if exists (select from trunkline._message) or exists (select from trunkline._dead_letter)
+       or exists (select from trunkline._archive) then
+      raise using message = format('database %s holds messages, which the test kit would remove', current_database()),
+                  hint = 'Check that it is the database for tests. If it is, drop its queues once.';
+    end if;
+    create table trunkline._for_tests ();
+  end if;
+  -- A transaction that an earlier test left open should give an error, and not a hang.
+  set local lock_timeout = '10s';
+end $$
