@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param waiting those that wait for their key
  * @param oldestReadyAge how long the oldest ready message has been ready, or zero if there is none
+ * @param estimated whether a count was too large to be made exactly, as one over 100,000 is, and comes from a sample
  */
 public record QueueStats(
         String queue,
@@ -20,11 +21,13 @@ public record QueueStats(
         long waiting,
         long dead,
         Duration oldestReadyAge,
-        boolean paused) {
+        boolean paused,
+        boolean estimated) {
 
     static Sql query(@Nullable String queue) {
         return new Sql("""
-                select queue, ready, delayed, leased, waiting, dead, date_part('epoch', oldest_ready_age) * 1000, paused
+                select queue, ready, delayed, leased, waiting, dead, date_part('epoch', oldest_ready_age) * 1000, paused,
+                       estimated <> '{}'
                   from trunkline.stats(?)""", queue);
     }
 
@@ -37,6 +40,7 @@ public record QueueStats(
                 row.getLong(5),
                 row.getLong(6),
                 Duration.ofMillis(Math.round(row.getDouble(7))),
-                row.getBoolean(8));
+                row.getBoolean(8),
+ row.getBoolean(9));
     }
 }

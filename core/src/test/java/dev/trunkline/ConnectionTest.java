@@ -115,6 +115,6 @@ class ConnectionTest extends DatabaseTest {
 
         await().until(() -> handled.size() == 500);
         await().ignoreExceptions()
-                .until(() -> jobs.stats().equals(new QueueStats("jobs", 0, 0, 0, 0, 0, Duration.ZERO, false)));
+                .until(() -> jobs.stats().equals(new QueueStats("jobs", 0, 0, 0, 0, 0, Duration.ZERO, false, false)));
     }
 }

@@ -56,7 +56,7 @@ class SendTest extends JavaTest {
                         tuple(5, Map.of("tenant", "acme")), tuple(6, Map.of("tenant", "acme")), tuple(4, Map.of()));
         assertThat(db.numbers("select id from trunkline.messages where priority = 1 order by body"))
                 .isEqualTo(urgent.stream().map(Sent::id).toList());
-        assertThat(jobs.stats()).isEqualTo(new QueueStats("jobs", 0, 3, 3, 0, 0, Duration.ZERO, false));
+        assertThat(jobs.stats()).isEqualTo(new QueueStats("jobs", 0, 3, 3, 0, 0, Duration.ZERO, false, false));
     }
 
     @Test

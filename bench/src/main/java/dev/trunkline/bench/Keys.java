@@ -45,7 +45,7 @@ final class Keys implements Scenario {
             Tally.requireCount(
                     "messages behind the blocked key",
                     blocked,
-                    crowded.value(Long.class, "select waiting from trunkline.stats()"));
+                    crowded.value(Long.class, "select count(*) from trunkline.messages where state = 'waiting'"));
         }
         return List.of(
                 Figure.ratio(

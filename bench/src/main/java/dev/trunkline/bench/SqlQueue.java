@@ -56,7 +56,11 @@ record SqlQueue(String name) {
     void requireLeft(Database database, long ready, long delayed) throws SQLException {
         var found = (Long[]) database.value(
                         java.sql.Array.class,
-                        "select array[ready, delayed, leased + waiting + dead] from trunkline.stats(?)",
+                        """
+                        select array[count(*) filter (where state = 'ready'), count(*) filter (where state = 'delayed'),
+                                     count(*) filter (where state not in ('ready', 'delayed'))]
+                          from (select queue, state from trunkline.messages
+                                union all select queue, state from trunkline.dead_letters) m where queue = ?""",
                         name)
                 .getArray();
         Tally.requireCount("ready messages", ready, found[0]);

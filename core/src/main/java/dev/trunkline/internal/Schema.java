@@ -44,6 +44,9 @@ public final class Schema {
             "maintain",
             "views",
             "doctor",
+            "stats",
+            "history",
+            "browse",
             "access");
     private static final String LOCK = "select pg_catalog.pg_advisory_xact_lock(1414660094, 0)";
 

@@ -170,3 +170,19 @@ begin
   end if;
   return true;
 end $$;
+
+-- Ends a message's delay or backoff.
+create function trunkline.run_now(queue text, id bigint) returns boolean language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+  locked trunkline._locked := trunkline._lock_one(q, id, token => null);
+  stamp timestamptz := trunkline._stamp(q.id);
+begin
+  update trunkline._message m set visible_at = stamp, due_at = stamp
+   where m.ctid = locked.place and m.lane > 0 and m.visible_at > stamp;
+  if not found then
+    return false;
+  end if;
+  perform trunkline._wake(q);
+  return true;
+end $$;

@@ -41,22 +41,3 @@ select q.name as queue, s.pattern from trunkline._subscription s join trunkline.
 create view trunkline.schedules as
 select s.name as schedule, q.name as queue, s.cron, s.zone, s.every, s.missed, s.next_at, s.last_at, s.body, s.headers
   from trunkline._schedule s join trunkline._queue q on q.id = s.queue_id;
-
-create function trunkline.stats(queue text default null)
-returns table (queue text, ready bigint, delayed bigint, leased bigint, waiting bigint, dead bigint,
-               oldest_ready_age interval, paused boolean)
-language sql stable as $$
-  select q.name, live.ready, live.delayed, live.leased, live.waiting,
-         (select count(*) from trunkline._dead_letter d where d.queue_id = q.id), live.oldest_ready_age, q.paused
-    from (select x.id, x.name, x.paused, (select clock_timestamp()) as moment from trunkline._queue x where $1 is null
-          union all
-          select x.id, x.name, x.paused, clock_timestamp() from trunkline._queue_named($1) x where $1 is not null) q,
-         lateral (
-           select coalesce(sum(m.members) filter (where m.visible_at <= q.moment), 0) as ready,
-                  coalesce(sum(m.members) filter (where m.visible_at > q.moment and m.lane > 0), 0) as delayed,
-                  coalesce(sum(m.members) filter (where m.visible_at > q.moment and m.lane = 0), 0) as leased,
-                  count(*) filter (where m.visible_at is null) as waiting,
-                  q.moment - min(m.visible_at) filter (where m.visible_at <= q.moment) as oldest_ready_age
-             from trunkline._message m where m.queue_id = q.id and not m.cancelled) live
-   order by lower(q.name)
-$$;
