@@ -15,6 +15,7 @@
     <module>core</module>
     <module>micrometer</module>
     <module>pgmq</module>
+    <module>dashboard</module>
     <module>testkit</module>
     <module>spring</module>
     <module>spring/boot4</module>
@@ -68,6 +69,11 @@
       <dependency>
         <groupId>dev.trunkline</groupId>
         <artifactId>trunkline-spring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.trunkline</groupId>
+        <artifactId>trunkline-dashboard</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

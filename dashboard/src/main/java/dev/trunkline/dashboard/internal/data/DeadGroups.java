@@ -1,0 +1,38 @@
+package dev.trunkline.dashboard.internal.data;
+
+import dev.trunkline.internal.Sql;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** A queue's newest dead letters by their kind of error, largest group first. */
+public record DeadGroups(Queue queue, List<Group> groups) {
+    private static final Duration BUDGET = Duration.ofMillis(120);
+
+    public record Group(String error, long messages, Instant lastDiedAt) {}
+
+    /** Of those queues that have dead letters. They share the time. */
+    public static List<DeadGroups> of(Store store, List<Queue> queues) {
+        List<Queue> afflicted = queues.stream()
+                .filter(queue -> queue.count(State.DEAD).value() > 0)
+                .toList();
+        return afflicted.stream()
+                .map(queue -> new DeadGroups(
+                        queue,
+                        store.read(
+                                new Sql(
+                                        "select * from trunkline._dead_groups(?, ?::interval) order by 2 desc, 1",
+                                        queue.name(),
+                                        BUDGET.dividedBy(afflicted.size())),
+                                row -> new Group(row.getString(1), row.getLong(2), Sql.instant(row, "last_died_at")))))
+                .toList();
+    }
+
+    public long grouped() {
+        return groups.stream().mapToLong(Group::messages).sum();
+    }
+
+    public boolean isPartial() {
+        return grouped() < queue.count(State.DEAD).value();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.trunkline.dashboard.internal.data;
+
+import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.trunkline.internal.Sql;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One queue's past, oldest first. A step in which nothing sampled the queues has no point. */
+public record History(Range range, List<Point> points) {
+    public static final History NONE = new History(Range.MINUTES, List.of());
+
+    private static final int STEPS_IN_A_MINUTE = 6;
+
+    /** Counts are the highest of the step, and rates are by the second. */
+    public record Point(
+            String queue,
+            Instant at,
+            long ready,
+            long delayed,
+            long leased,
+            long waiting,
+            double oldestReadySeconds,
+            boolean estimated,
+            double in,
+            double out,
+            double failed,
+            double died,
+            @Nullable Seconds waited,
+            @Nullable Seconds ran) {}
+
+    public record Seconds(double median, double p99) {}
+
+    /** Messages a second. */
+    public record Rates(double in, double out, boolean estimated) {}
+
+    public static History of(Store store, String queue, Range range) {
+        return new History(range, read(store, queue, range));
+    }
+
+    /** The last minutes of every queue, without wait and run times. */
+    public static Map<String, History> recent(Store store) {
+        return read(store, null, Range.MINUTES).stream()
+                .collect(groupingBy(
+                        Point::queue, collectingAndThen(toList(), points -> new History(Range.MINUTES, points))));
+    }
+
+    /** Whether it fills less than its range. */
+    public boolean isYoung() {
+        return points.size() < range.span.dividedBy(range.step) * 0.9;
+    }
+
+    /** Of the last minute, for a history of {@link Range#MINUTES}. */
+    public Optional<Rates> rates() {
+        List<Point> last = points.subList(Math.max(0, points.size() - STEPS_IN_A_MINUTE), points.size());
+        return last.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Rates(
+                        mean(last, Point::in),
+                        mean(last, Point::out),
+                        last.stream().anyMatch(Point::estimated)));
+    }
+
+    private static double mean(List<Point> points, ToDoubleFunction<Point> rate) {
+        return points.stream().mapToDouble(rate).average().orElseThrow();
+    }
+
+    private static List<Point> read(Store store, @Nullable String queue, Range range) {
+        return store.read(
+                new Sql(
+                        "select * from trunkline._history_of(?, ?::interval, ?::interval, ?)",
+                        queue,
+                        range.span,
+                        range.step,
+                        queue != null),
+                row -> new Point(
+                        row.getString("queue"),
+                        Sql.instant(row, "at"),
+                        row.getLong("ready"),
+                        row.getLong("delayed"),
+                        row.getLong("leased"),
+                        row.getLong("waiting"),
+                        row.getDouble("oldest_ready_seconds"),
+                        row.getBoolean("estimated"),
+                        row.getDouble("rate_in"),
+                        row.getDouble("rate_out"),
+                        row.getDouble("rate_failed"),
+                        row.getDouble("rate_died"),
+                        seconds(row, "wait_seconds"),
+                        seconds(row, "run_seconds")));
+    }
+
+    private static @Nullable Seconds seconds(ResultSet row, String column) throws SQLException {
+        Array pair = row.getArray(column);
+        if (pair == null) {
+            return null;
+        }
+        var percentiles = (Double[]) pair.getArray();
+        return new Seconds(percentiles[0], percentiles[1]);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.trunkline.dashboard.internal.data;
+
+import dev.trunkline.internal.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A queue's row of {@code stats}. */
+public record Queue(String name, Map<State, Count> counts, Duration oldestReadyAge, boolean paused, boolean archives) {
+    public static List<Queue> all(Store store) {
+        return store.read(stats(null), Queue::read);
+    }
+
+    public static Queue named(Store store, String name) {
+        return store.read(stats(name), Queue::read).get(0);
+    }
+
+    public Count count(State state) {
+        return counts.getOrDefault(state, Count.ZERO);
+    }
+
+    /** What is due and has not started. */
+    public Count backlog() {
+        return count(State.READY).plus(count(State.WAITING));
+    }
+
+    private static Sql stats(@Nullable String name) {
+        return new Sql("""
+                select s.*, date_part('epoch', s.oldest_ready_age) as oldest, q.archive_for is not null as archives
+                  from trunkline.stats(?) s join trunkline.queues q using (queue) order by lower(queue)""", name);
+    }
+
+    private static Queue read(ResultSet row) throws SQLException {
+        List<String> estimated = List.of((String[]) row.getArray("estimated").getArray());
+        Map<State, Count> counts = new EnumMap<>(State.class);
+        for (State state : State.counted()) {
+            counts.put(state, new Count(row.getLong(state.word()), estimated.contains(state.word())));
+        }
+        return new Queue(
+                row.getString("queue"),
+                counts,
+                Store.seconds(row.getDouble("oldest")),
+                row.getBoolean("paused"),
+                row.getBoolean("archives"));
+    }
+}

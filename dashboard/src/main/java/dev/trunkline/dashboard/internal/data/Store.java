@@ -1,0 +1,83 @@
+package dev.trunkline.dashboard.internal.data;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.Database;
+import dev.trunkline.internal.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The database, rationed: however many pages are open, they cannot use up the application's pool. */
+public final class Store {
+    private static final Sql READING = new Sql("set local statement_timeout = '10 s'");
+
+    private final Semaphore forPages = new Semaphore(2, true);
+    private final Semaphore forHealth = new Semaphore(1, true);
+    private final Database database;
+
+    public Store(Database database) {
+        this.database = database;
+    }
+
+    /** By the database's clock, which all ages are measured against. */
+    public Instant now() {
+        return read(new Sql("select clock_timestamp() as now"), row -> Sql.instant(row, "now"))
+                .get(0);
+    }
+
+    public boolean isUp() {
+        var probe = new Sql("select from trunkline.schema_version()");
+        try {
+            return !rationed(
+                            forHealth,
+                            () -> database.callBriefly(connection -> probe.commit(connection, row -> true)))
+                    .isEmpty();
+        } catch (TrunklineException down) {
+            return false;
+        }
+    }
+
+    <R> List<R> read(Sql sql, Sql.Row<R> reader) {
+        return rationed(
+                forPages,
+                () -> database.callBriefly(connection -> READING.then(sql).commit(connection, reader)));
+    }
+
+    /** With no time limit: a large replay is one statement. */
+    <R> R change(Sql sql, Class<R> answer) {
+        return rationed(forPages, () -> database.value(sql, answer));
+    }
+
+    static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
+        OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+        return time == null ? null : time.toInstant();
+    }
+
+    static Duration seconds(double seconds) {
+        return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+
+    private static <R> R rationed(Semaphore turns, Supplier<R> work) {
+        try {
+            if (!turns.tryAcquire(10, SECONDS)) {
+                throw new TrunklineException("earlier requests are still waiting for the database. Try again.", null);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new TrunklineException("the dashboard is stopping", e);
+        }
+        try {
+            return work.get();
+        } finally {
+            turns.release();
+        }
+    }
+}

@@ -1,0 +1,4 @@
+@param String href
+@param String text
+@param String current
+<a href="${href}" aria-current="${text.equals(current) ? "page" : null}">${text}</a>
