@@ -41,6 +41,6 @@ public record QueueStats(
                 row.getLong(6),
                 Duration.ofMillis(Math.round(row.getDouble(7))),
                 row.getBoolean(8),
- row.getBoolean(9));
+                row.getBoolean(9));
     }
 }

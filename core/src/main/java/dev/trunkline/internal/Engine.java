@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trunkline.Trunkline;
 import dev.trunkline.Worker;
+import dev.trunkline.internal.history.Recorder;
 import dev.trunkline.internal.schedule.Scheduler;
 import dev.trunkline.internal.worker.Dispatcher;
 import dev.trunkline.internal.worker.Heartbeats;
@@ -30,6 +31,7 @@ public final class Engine implements AutoCloseable {
     private final Duration pollInterval;
     private final Maintenance maintenance;
     private final Scheduler scheduler;
+    private final Recorder recorder;
     private final Outbox outbox;
     private final @Nullable Thread exitHook;
     private final Set<Dispatcher> workers = ConcurrentHashMap.newKeySet();
@@ -57,6 +59,8 @@ public final class Engine implements AutoCloseable {
         this.pollInterval = pollInterval;
         maintenance = new Maintenance(database);
         scheduler = new Scheduler(database);
+        recorder = new Recorder(
+                database, () -> workers.stream().map(Dispatcher::plan).toList());
         exitHook = closeOnExit ? Threads.create("exit", this::beforeExit) : null;
         if (exitHook != null) {
             Runtime.getRuntime().addShutdownHook(exitHook);
@@ -192,6 +196,7 @@ public final class Engine implements AutoCloseable {
             }
             scheduler.close();
             maintenance.close();
+            recorder.close();
             observers().closing();
             removeExitHook();
         }
@@ -201,6 +206,7 @@ public final class Engine implements AutoCloseable {
     private void beforeExit() {
         drain();
         outbox.drain();
+        recorder.close();
     }
 
     private void drain() {

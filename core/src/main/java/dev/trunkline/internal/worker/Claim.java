@@ -4,8 +4,6 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import dev.trunkline.internal.Observers;
 import dev.trunkline.internal.Sql;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param askedAt the monotonic clock just before the call: the leases began no earlier
  */
 record Claim(List<Claimed> messages, @Nullable Duration comeAgainIn, long askedAt) {
-    private static final String HOLDER =
-            hostName() + ":" + ProcessHandle.current().pid();
-
     /** Take up to {@code share} messages from this queue. */
     record Turn(String queue, int share) {}
 
@@ -48,7 +43,7 @@ record Claim(List<Claimed> messages, @Nullable Duration comeAgainIn, long askedA
                 queues,
                 request.turns().stream().mapToInt(Turn::share).toArray(),
                 request.max(),
-                HOLDER,
+                Holder.NAME,
                 request.caution() != Caution.NONE,
                 request.caution() == Caution.NO_SUSPECTS,
                 request.fillFor());
@@ -96,13 +91,5 @@ record Claim(List<Claimed> messages, @Nullable Duration comeAgainIn, long askedA
             members.add(first.member(i, bodies[i], headers[i]));
         }
         return members;
-    }
-
-    private static String hostName() {
-        try {
-            return InetAddress.getLocalHost().getHostName();
-        } catch (UnknownHostException e) {
-            return "unknown-host";
-        }
     }
 }

@@ -1,0 +1,5 @@
+/** Keeps the history that the dashboard draws. */
+@NullMarked
+package dev.trunkline.internal.history;
+
+import org.jspecify.annotations.NullMarked;
