@@ -109,6 +109,15 @@ abstract class SiteTest {
                 count);
     }
 
+    /** Two minutes in which every 10 s were alike. */
+    void recordHistory(int sent, int growth) {
+        sql("update trunkline._queue set created_at = now() - interval '1 day'");
+        sql("""
+                insert into trunkline._history (at, queue_id, seconds, ticks, ready, ids_used, growth)
+                select date_bin('10 s', now(), 'epoch') - n * interval '10 s', queue, 10, 1, 600, ?, ?
+                  from generate_series(2, 13) n, generate_series(0, 1) queue""", sent, growth);
+    }
+
     /** The ready, delayed, leased, waiting and dead messages of "jobs". */
     String counts() {
         return sql("select concat_ws(' ', ready, delayed, leased, waiting, dead) from trunkline.stats('jobs')")
