@@ -31,7 +31,8 @@ class HistoryTest extends DatabaseTest {
         ackAll(db, receive(75));
         sample(20);
 
-        assertThat(history("ready, rate_in::float8, rate_out::float8")).containsExactly("0|0|0", "70|10|3", "0|0.5|7.5");
+        assertThat(history("ready, rate_in::float8, rate_out::float8"))
+                .containsExactly("0|0|0", "70|10|3", "0|0.5|7.5");
     }
 
     @Test
@@ -62,10 +63,14 @@ class HistoryTest extends DatabaseTest {
                 end $$""");
 
         assertThat(db.number("select count(*) from trunkline._history")).isLessThan(330);
-        assertThat(db.is("select min(at) between now() - interval '8 days 1 min' and now() - interval '7 days' from trunkline._history")).isTrue();
+        assertThat(
+                        db.is(
+                                "select min(at) between now() - interval '8 days 1 min' and now() - interval '7 days' from trunkline._history"))
+                .isTrue();
         assertThat(db.rows("select distinct acknowledged, runs from trunkline._history where seconds = 3600"))
                 .containsExactly("30|{\"40\": 24, \"80\": 6}");
-        assertThat(db.text("select trunkline._percentiles('{\"40\": 24, \"80\": 6}')")).isEqualTo("{0.001024,1.048576}");
+        assertThat(db.text("select trunkline._percentiles('{\"40\": 24, \"80\": 6}')"))
+                .isEqualTo("{0.001024,1.048576}");
     }
 
     @Test
@@ -84,7 +89,8 @@ class HistoryTest extends DatabaseTest {
         awaitCounts("1 dead");
         trunkline.close();
 
-        await().untilAsserted(() -> assertThat(db.text("select sum(acknowledged), sum(failed), sum(died) from trunkline._history"))
+        await().untilAsserted(() -> assertThat(
+                        db.text("select sum(acknowledged), sum(failed), sum(died) from trunkline._history"))
                 .isEqualTo("8|1|1"));
         assertThat(db.number("""
                 select round(1000 * (trunkline._percentiles(trunkline._sum_histograms(jsonb_agg(runs))))[1])
@@ -97,6 +103,7 @@ class HistoryTest extends DatabaseTest {
     }
 
     private List<String> history(String columns) {
-        return db.rows("select concat_ws('|', " + columns + ") from trunkline._history_of('jobs', '10 minutes', '10 s', true)");
+        return db.rows("select concat_ws('|', " + columns
+                + ") from trunkline._history_of('jobs', '10 minutes', '10 s', true)");
     }
 }

@@ -18,7 +18,8 @@ class StatsTest extends DatabaseTest {
         send(7, ", delay => '1 hour'");
         receive(3);
 
-        assertThat(db.text("select delayed, leased, estimated from trunkline.stats()")).isEqualTo("7|3|{ready}");
+        assertThat(db.text("select delayed, leased, estimated from trunkline.stats()"))
+                .isEqualTo("7|3|{ready}");
         QueueStats stats = db.open().stats().get(0);
         assertThat(stats.estimated()).isTrue();
         assertThat(stats.ready()).isCloseTo(150_000, withinPercentage(2));
@@ -34,8 +35,11 @@ class StatsTest extends DatabaseTest {
                     queue.equals("e") ? 900 : 55_000);
         }
 
-        assertThat(db.rows("select queue from trunkline.stats() where estimated <> '{}'")).containsExactly("c", "d");
-        assertThat(db.number("select ready from trunkline.stats() where queue = 'd'")).isCloseTo(55_000, withinPercentage(3));
-        assertThat(db.number("select ready from trunkline.stats() where queue = 'e'")).isEqualTo(900);
+        assertThat(db.rows("select queue from trunkline.stats() where estimated <> '{}'"))
+                .containsExactly("c", "d");
+        assertThat(db.number("select ready from trunkline.stats() where queue = 'd'"))
+                .isCloseTo(55_000, withinPercentage(3));
+        assertThat(db.number("select ready from trunkline.stats() where queue = 'e'"))
+                .isEqualTo(900);
     }
 }

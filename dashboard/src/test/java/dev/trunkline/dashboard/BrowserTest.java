@@ -42,8 +42,10 @@ class BrowserTest extends SiteTest {
             Path chromium = program("chromium");
             playwright = Playwright.create(new Playwright.CreateOptions()
                     .setEnv(Map.of(
-                            "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1",
-                            "PLAYWRIGHT_NODEJS_PATH", program("node").toString())));
+                            "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD",
+                            "1",
+                            "PLAYWRIGHT_NODEJS_PATH",
+                            program("node").toString())));
             browser = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium));
             PlaywrightAssertions.setDefaultAssertionTimeout(30_000);
         }
@@ -83,7 +85,9 @@ class BrowserTest extends SiteTest {
             open(path);
             assertThat(tab.locator("main")).containsText(MARKUP);
             assertThat(tab.locator("main script, main img")).hasCount(0);
-            assertThat(tab.evaluate("document.documentElement.scrollWidth")).as(path).isEqualTo(360);
+            assertThat(tab.evaluate("document.documentElement.scrollWidth"))
+                    .as(path)
+                    .isEqualTo(360);
         }
         assertThat(complaints).isEmpty();
     }
@@ -91,7 +95,8 @@ class BrowserTest extends SiteTest {
     @Test
     void thePolicyStopsAScriptThatGotIntoAPage() {
         open("/");
-        tab.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = true'}))");
+        tab.evaluate(
+                "document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = true'}))");
 
         assertThat(tab.evaluate("window.ran")).isNull();
     }
@@ -143,7 +148,8 @@ class BrowserTest extends SiteTest {
         send("jobs", 1, "");
 
         assertThat(tab.locator("#m41")).isAttached();
-        assertThat(tab.locator(".messages tbody th").allInnerTexts()).isEqualTo(sql("select id from trunkline.messages order by id"));
+        assertThat(tab.locator(".messages tbody th").allInnerTexts())
+                .isEqualTo(sql("select id from trunkline.messages order by id"));
         assertThat(tab.locator("[type=search]")).isFocused();
         assertThat(tab.locator("[type=search]")).hasValue("half a wo");
         assertThat(tab.evaluate("scrollY")).isEqualTo(50);
@@ -178,7 +184,8 @@ class BrowserTest extends SiteTest {
     }
 
     private void open(String path) {
-        assertThat(tab.navigate(dashboard.address().resolve(path).toString()).status()).isEqualTo(200);
+        assertThat(tab.navigate(dashboard.address().resolve(path).toString()).status())
+                .isEqualTo(200);
     }
 
     private void tabToAndEnter(String text) {

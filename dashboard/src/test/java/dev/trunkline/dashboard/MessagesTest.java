@@ -15,7 +15,9 @@ class MessagesTest extends SiteTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void thePagesOfEachStateHoldEachOfItsMessagesOnce(boolean packed) {
-        sql("select trunkline.create_queue('q', jsonb_build_object('packed', ?, 'archive_for', '1 day', 'lease', '1 hour'))", packed);
+        sql(
+                "select trunkline.create_queue('q', jsonb_build_object('packed', ?, 'archive_for', '1 day', 'lease', '1 hour'))",
+                packed);
         send("q", 250, "");
         kill("q", 60, "broken");
         sql("select trunkline.ack('q', id, token) from trunkline.receive('q', 60)");
@@ -57,10 +59,14 @@ class MessagesTest extends SiteTest {
         sql("select id from trunkline.receive('jobs', 10)");
 
         assertThat(ids("/messages?queue=jobs&state=delayed&by=body&for=ADA")).containsExactly("61");
-        assertThat(ids("/messages?queue=jobs&state=delayed&by=body&for=" + encoded("A%a"))).isEmpty();
+        assertThat(ids("/messages?queue=jobs&state=delayed&by=body&for=" + encoded("A%a")))
+                .isEmpty();
         assertThat(ids("/messages?queue=jobs&by=key&for=k"))
-                .isEqualTo(LongStream.rangeClosed(1, 60).mapToObj(Long::toString).toList());
-        assertThat(page("/messages?queue=jobs&by=id&for=" + encoded(" #61 ")).select("#body pre").text())
+                .isEqualTo(
+                        LongStream.rangeClosed(1, 60).mapToObj(Long::toString).toList());
+        assertThat(page("/messages?queue=jobs&by=id&for=" + encoded(" #61 "))
+                        .select("#body pre")
+                        .text())
                 .contains("\"to\": \"Ada\"");
     }
 
@@ -68,7 +74,8 @@ class MessagesTest extends SiteTest {
     void aMessageShowsAllThatIsKnownOfIt() {
         sql("select trunkline.send('jobs', '{\"sum\": 12345678901234567890.10}', '{\"tenant\": \"acme\"}')");
         sql("select trunkline.fail('jobs', id, token, 'disk full', '0') from trunkline.receive('jobs')");
-        sql("select trunkline.checkpoint('jobs', id, token, '{\"page\": 7}') from trunkline.receive('jobs', worker => 'importer')");
+        sql(
+                "select trunkline.checkpoint('jobs', id, token, '{\"page\": 7}') from trunkline.receive('jobs', worker => 'importer')");
 
         Document message = page("/message?queue=jobs&id=1");
         assertThat(message.select("#body").text()).contains("12345678901234567890.10");
@@ -105,13 +112,15 @@ class MessagesTest extends SiteTest {
         kill("jobs", 3, "HTTP 404");
 
         Document dead = page("/dead");
-        assertThat(dead.select(".groups a.code").eachText()).containsExactly("order # not found", "HTTP 503", "HTTP 404");
+        assertThat(dead.select(".groups a.code").eachText())
+                .containsExactly("order # not found", "HTTP 503", "HTTP 404");
         assertThat(dead.select("[data-label=Messages]").eachText()).containsExactly("2,100", "6", "3");
 
         String seen = "queue=jobs&seen=" + dead.selectFirst("[name=seen]").val();
         kill("jobs", 1, "HTTP 503");
         assertThat(notice("/discard", seen + "&error=HTTP+503")).isEqualTo("Discarded 6 messages.");
-        assertThat(notice("/redrive", seen + "&error=" + encoded("order # not found"))).isEqualTo("Redrove 2,100 messages.");
+        assertThat(notice("/redrive", seen + "&error=" + encoded("order # not found")))
+                .isEqualTo("Redrove 2,100 messages.");
         assertThat(counts()).as("one died after the page was seen").isEqualTo("2100 0 0 0 4");
     }
 
@@ -121,8 +130,10 @@ class MessagesTest extends SiteTest {
         sql("select trunkline.archive('jobs', id, token) from trunkline.receive('jobs', 3)");
 
         assertThat(notice("/replay", "queue=jobs&id=2")).isEqualTo("Replayed 1 message.");
-        assertThat(notice("/replay", "queue=jobs&since=2000-01-01T00:00&until=2001-01-01T00:00")).isEqualTo("Replayed 0 messages.");
-        assertThat(notice("/replay", "queue=jobs&since=2000-01-01T00:00&until=2999-01-01T00:00")).isEqualTo("Replayed 3 messages.");
+        assertThat(notice("/replay", "queue=jobs&since=2000-01-01T00:00&until=2001-01-01T00:00"))
+                .isEqualTo("Replayed 0 messages.");
+        assertThat(notice("/replay", "queue=jobs&since=2000-01-01T00:00&until=2999-01-01T00:00"))
+                .isEqualTo("Replayed 3 messages.");
         assertThat(sql("select body from trunkline.messages order by id")).containsExactly("2", "1", "2", "3");
     }
 

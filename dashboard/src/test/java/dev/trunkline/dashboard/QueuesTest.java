@@ -15,7 +15,10 @@ class QueuesTest extends SiteTest {
     void anApplicationStartsItInOneLine() {
         var dashboard = Dashboard.start(dataSource, options -> options.port(0).readOnly(true));
         System.out.println(dashboard.address());
-        assertThat(page(dashboard.address().toString()).select(".queues tbody th").text()).isEqualTo("jobs");
+        assertThat(page(dashboard.address().toString())
+                        .select(".queues tbody th")
+                        .text())
+                .isEqualTo("jobs");
         dashboard.close();
     }
 
@@ -52,7 +55,8 @@ class QueuesTest extends SiteTest {
     void aQueueCanBePausedAndResumed() {
         send("jobs", 1, "");
 
-        assertThat(page(post("/pause", "queue=JOBS")).select(".heading .badge").text()).isEqualTo("Paused");
+        assertThat(page(post("/pause", "queue=JOBS")).select(".heading .badge").text())
+                .isEqualTo("Paused");
         assertThat(sql("select id from trunkline.receive('jobs')")).isEmpty();
         post("/resume", "queue=jobs");
         assertThat(sql("select id from trunkline.receive('jobs')")).containsExactly("1");
@@ -67,7 +71,8 @@ class QueuesTest extends SiteTest {
         var refused = post("/settings", form + "&archive_for=a+while");
         assertThat(refused.statusCode()).isEqualTo(400);
         assertThat(Jsoup.parse(refused.body()).select(".banner.bad").text()).contains("archive_for cannot be");
-        assertThat(Jsoup.parse(refused.body()).select("[name=archive_for]").val()).isEqualTo("a while");
+        assertThat(Jsoup.parse(refused.body()).select("[name=archive_for]").val())
+                .isEqualTo("a while");
 
         page(post("/settings", form + "&archive_for=2+days"));
         assertThat(sql("select format('%s|%s|%s', lease, max_attempts, archive_for) from trunkline.queues"))

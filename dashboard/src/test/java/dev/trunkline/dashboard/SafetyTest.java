@@ -17,7 +17,13 @@ class SafetyTest extends SiteTest {
         assertThat(dashboard.address().getHost()).isEqualTo("127.0.0.1");
         assertThatThrownBy(() -> new DashboardOptions().host("0.0.0.0").checked())
                 .hasMessageContaining("needs a password");
-        assertThat(new DashboardOptions().host("0.0.0.0").password("x").checked().address().isAnyLocalAddress()).isTrue();
+        assertThat(new DashboardOptions()
+                        .host("0.0.0.0")
+                        .password("x")
+                        .checked()
+                        .address()
+                        .isAnyLocalAddress())
+                .isTrue();
         assertThatThrownBy(() -> new DashboardOptions().password(" ")).hasMessageContaining("blank");
     }
 
@@ -29,7 +35,8 @@ class SafetyTest extends SiteTest {
             assertThat(get(path).statusCode()).as(path).isEqualTo(401);
             assertThat(get(path, "Authorization", basic("me:sé")).statusCode()).isEqualTo(401);
             assertThat(get(path, "Authorization", "Basic ?").statusCode()).isEqualTo(401);
-            assertThat(get(path, "Authorization", basic("me:sé:cret")).statusCode()).isEqualTo(200);
+            assertThat(get(path, "Authorization", basic("me:sé:cret")).statusCode())
+                    .isEqualTo(200);
         }
         assertThat(post("/pause", "queue=jobs").statusCode()).isEqualTo(401);
         assertThat(isPaused()).isFalse();
@@ -40,9 +47,12 @@ class SafetyTest extends SiteTest {
     void aChangeFromAnotherOriginIsRefused() {
         String own = "http://" + dashboard.address().getAuthority();
         for (String origin : List.of("http://other.invalid", "null", "http://127.0.0.1", own + "0")) {
-            assertThat(post("/pause", "queue=jobs", "Origin", origin).statusCode()).as(origin).isEqualTo(403);
+            assertThat(post("/pause", "queue=jobs", "Origin", origin).statusCode())
+                    .as(origin)
+                    .isEqualTo(403);
         }
-        assertThat(post("/pause", "queue=jobs", "Sec-Fetch-Site", "same-site").statusCode()).isEqualTo(403);
+        assertThat(post("/pause", "queue=jobs", "Sec-Fetch-Site", "same-site").statusCode())
+                .isEqualTo(403);
         assertThat(isPaused()).isFalse();
 
         post("/pause", "queue=jobs", "Origin", own);
@@ -66,7 +76,12 @@ class SafetyTest extends SiteTest {
         kill("jobs", 1, "broken");
         restart(dataSource, options -> options.readOnly(true));
 
-        for (String path : List.of("/queue?queue=jobs", "/dead", "/message?queue=jobs&id=1", "/message?queue=jobs&id=2", "/settings?queue=jobs")) {
+        for (String path : List.of(
+                "/queue?queue=jobs",
+                "/dead",
+                "/message?queue=jobs&id=1",
+                "/message?queue=jobs&id=2",
+                "/settings?queue=jobs")) {
             assertThat(page(path).select("form[method=post] button")).as(path).isEmpty();
         }
         assertThat(post("/pause", "queue=jobs").body()).contains("read-only");
@@ -85,7 +100,16 @@ class SafetyTest extends SiteTest {
         kill("jobs", 1, "broken");
         restart(asReader, options -> {});
 
-        for (String path : List.of("/", "/dead", "/workers", "/schedules", "/topics", "/queue?queue=jobs", "/messages?queue=jobs", "/message?queue=jobs&id=1", "/settings?queue=jobs")) {
+        for (String path : List.of(
+                "/",
+                "/dead",
+                "/workers",
+                "/schedules",
+                "/topics",
+                "/queue?queue=jobs",
+                "/messages?queue=jobs",
+                "/message?queue=jobs&id=1",
+                "/settings?queue=jobs")) {
             assertThat(page(path).select(".modes").text()).as(path).contains("Read-only");
         }
     }
@@ -128,10 +152,15 @@ class SafetyTest extends SiteTest {
 
     /** By a plain socket to the dashboard, since HttpClient sets this header itself. */
     private String statusFor(String hostHeader) throws IOException {
-        try (var socket = new Socket(dashboard.address().getHost(), dashboard.address().getPort())) {
+        try (var socket =
+                new Socket(dashboard.address().getHost(), dashboard.address().getPort())) {
             socket.getOutputStream()
-                    .write(("GET /topics HTTP/1.1\r\nHost: " + hostHeader + "\r\nConnection: close\r\n\r\n").getBytes(UTF_8));
-            return new String(socket.getInputStream().readAllBytes(), UTF_8).lines().findFirst().orElseThrow();
+                    .write(("GET /topics HTTP/1.1\r\nHost: " + hostHeader + "\r\nConnection: close\r\n\r\n")
+                            .getBytes(UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), UTF_8)
+                    .lines()
+                    .findFirst()
+                    .orElseThrow();
         }
     }
 }

@@ -31,11 +31,15 @@ class ScaleTest extends SiteTest {
         restart(unpooled, options -> {});
         sql("alter table trunkline._message set (autovacuum_enabled = off)");
         for (int sent = 0; sent < messages; sent += 100_000) {
-            sql("select count(*) from trunkline.send_batch('jobs', array_fill(to_jsonb(repeat('x', 100)), '{100000}'))");
+            sql(
+                    "select count(*) from trunkline.send_batch('jobs', array_fill(to_jsonb(repeat('x', 100)), '{100000}'))");
         }
         kill("jobs", 100, "broken");
         sql("select id from trunkline.receive('jobs', 100, '1 hour')");
-        String deep = sql("select row(lane, visible_at, null, id) from trunkline._message where queue_id = 1 and id = ?", messages - 70).get(0);
+        String deep = sql(
+                        "select row(lane, visible_at, null, id) from trunkline._message where queue_id = 1 and id = ?",
+                        messages - 70)
+                .get(0);
         dataSource.getHikariPoolMXBean().softEvictConnections();
 
         for (String path : List.of(
@@ -57,12 +61,17 @@ class ScaleTest extends SiteTest {
             assertThat(blocksRead() - before).as(path).isBetween(1L, MOST_BLOCKS);
         }
         assertThat(page("/").select("td[data-label=Ready]").text()).startsWith("≈");
-        assertThat(page("/messages?queue=jobs&for=nowhere").select("main .banner").text()).contains("stopped at its time limit");
+        assertThat(page("/messages?queue=jobs&for=nowhere")
+                        .select("main .banner")
+                        .text())
+                .contains("stopped at its time limit");
     }
 
     private long blocksRead() {
-        await().pollInterval(Duration.ofMillis(10)).until(() -> sql("select pid from pg_stat_activity where datname = current_database()"
-                + " and backend_type = 'client backend' and pid <> pg_backend_pid()").isEmpty());
+        await().pollInterval(Duration.ofMillis(10))
+                .until(() -> sql("select pid from pg_stat_activity where datname = current_database()"
+                                + " and backend_type = 'client backend' and pid <> pg_backend_pid()")
+                        .isEmpty());
         return Long.parseLong(sql("""
                 select heap_blks_read + heap_blks_hit + idx_blks_read + idx_blks_hit
                   from pg_statio_user_tables where relname = '_message'""").get(0));

@@ -143,7 +143,9 @@ abstract class SiteTest {
     }
 
     static Document page(HttpResponse<String> response) {
-        assertThat(response.statusCode()).as("%s: %s", response.uri(), response.body()).isEqualTo(200);
+        assertThat(response.statusCode())
+                .as("%s: %s", response.uri(), response.body())
+                .isEqualTo(200);
         return Jsoup.parse(response.body());
     }
 
@@ -156,7 +158,8 @@ abstract class SiteTest {
             request.headers(headers);
         }
         try {
-            return HTTP.send(request.uri(dashboard.address().resolve(path)).build(), HttpResponse.BodyHandlers.ofString());
+            return HTTP.send(
+                    request.uri(dashboard.address().resolve(path)).build(), HttpResponse.BodyHandlers.ofString());
         } catch (IOException | InterruptedException e) {
             throw new AssertionError(e);
         }

@@ -9,6 +9,8 @@ public record Finding(boolean isProblem, String text, String advice) {
         return store.read(
                 new Sql("select * from trunkline.doctor()"),
                 row -> new Finding(
-                        row.getString("severity").equals("problem"), row.getString("finding"), row.getString("advice")));
+                        row.getString("severity").equals("problem"),
+                        row.getString("finding"),
+                        row.getString("advice")));
     }
 }

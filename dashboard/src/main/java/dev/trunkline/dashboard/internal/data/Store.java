@@ -36,9 +36,7 @@ public final class Store {
     public boolean isUp() {
         var probe = new Sql("select from trunkline.schema_version()");
         try {
-            return !rationed(
-                            forHealth,
-                            () -> database.callBriefly(connection -> probe.commit(connection, row -> true)))
+            return !rationed(forHealth, () -> database.callBriefly(connection -> probe.commit(connection, row -> true)))
                     .isEmpty();
         } catch (TrunklineException down) {
             return false;

@@ -95,7 +95,15 @@ final class Actions {
             html.page(
                     ctx.status(HttpStatus.BAD_REQUEST),
                     "settings",
-                    Map.of("queue", queue, "settings", settings, "edited", edited, "refusal", "" + refused.getMessage()));
+                    Map.of(
+                            "queue",
+                            queue,
+                            "settings",
+                            settings,
+                            "edited",
+                            edited,
+                            "refusal",
+                            "" + refused.getMessage()));
         }
     }
 }

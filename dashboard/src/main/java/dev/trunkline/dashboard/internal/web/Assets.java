@@ -27,10 +27,12 @@ final class Assets {
             String text = Schema.resource(Assets.class, files.getProperty(name));
             String type = Objects.requireNonNull(TYPES.get(name.substring(name.lastIndexOf('.') + 1)));
             String version = "\"" + Integer.toHexString(text.hashCode()) + "\"";
-            routes.get("/assets/" + name, ctx -> ctx.contentType(type + "; charset=utf-8")
-                    .header("Cache-Control", "no-cache")
-                    .header("ETag", version)
-                    .result(text));
+            routes.get(
+                    "/assets/" + name,
+                    ctx -> ctx.contentType(type + "; charset=utf-8")
+                            .header("Cache-Control", "no-cache")
+                            .header("ETag", version)
+                            .result(text));
         }
     }
 }

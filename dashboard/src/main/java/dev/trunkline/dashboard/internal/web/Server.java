@@ -50,8 +50,8 @@ public final class Server implements AutoCloseable {
         } catch (JavalinException e) {
             javalin.stop();
             throw new TrunklineException(
-                    "the dashboard cannot listen on " + settings.address().getHostAddress() + ", port " + settings.port()
-                            + ": " + rootCause(e).getMessage() + ". Choose another port or address.",
+                    "the dashboard cannot listen on " + settings.address().getHostAddress() + ", port "
+                            + settings.port() + ": " + rootCause(e).getMessage() + ". Choose another port or address.",
                     e);
         }
     }
@@ -87,13 +87,17 @@ public final class Server implements AutoCloseable {
         config.routes.get(Guard.HEALTH, this::health);
         Supplier<String> metrics = settings.metrics();
         if (metrics != null) {
-            config.routes.get("/metrics", ctx -> ctx.contentType("text/plain; version=0.0.4; charset=utf-8")
-                    .result(metrics.get()));
+            config.routes.get(
+                    "/metrics",
+                    ctx -> ctx.contentType("text/plain; version=0.0.4; charset=utf-8")
+                            .result(metrics.get()));
         }
 
-        config.routes.exception(Guard.Refusal.class, (refusal, ctx) -> ctx.status(refusal.status)
-                .contentType("text/plain; charset=utf-8")
-                .result(refusal.getMessage() + "\n"));
+        config.routes.exception(
+                Guard.Refusal.class,
+                (refusal, ctx) -> ctx.status(refusal.status)
+                        .contentType("text/plain; charset=utf-8")
+                        .result(refusal.getMessage() + "\n"));
         config.routes.exception(HttpResponseException.class, this::explain);
         config.routes.exception(Exception.class, this::explain);
     }
