@@ -27,6 +27,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <micrometer.version>1.18.0</micrometer.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
     <excludedGroups>long</excludedGroups>

@@ -29,6 +29,19 @@
       <artifactId>trunkline-pgmq</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.trunkline</groupId>
+      <artifactId>trunkline-dashboard</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.trunkline</groupId>
+      <artifactId>trunkline-micrometer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -14,6 +14,7 @@
 
   <modules>
     <module>shortener</module>
+    <module>transfers</module>
     <module>tracking</module>
   </modules>
 
@@ -27,4 +28,26 @@
       <artifactId>trunkline-embedded</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Writes the class path that examples/run uses. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

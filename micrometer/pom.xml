@@ -11,10 +11,6 @@
   <artifactId>trunkline-micrometer</artifactId>
   <description>Trunkline's metrics and traces, by Micrometer.</description>
 
-  <properties>
-    <micrometer.version>1.18.0</micrometer.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.trunkline</groupId>

@@ -11,10 +11,6 @@
   <artifactId>trunkline-example-shortener</artifactId>
   <description>A link shortener.</description>
 
-  <properties>
-    <main.class>dev.trunkline.examples.shortener.Tour</main.class>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.trunkline</groupId>
@@ -34,12 +30,4 @@
       <artifactId>slf4j-simple</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -11,10 +11,6 @@
   <artifactId>trunkline-example-tracking</artifactId>
   <description>Link tracking, with four ways to load ids.</description>
 
-  <properties>
-    <main.class>dev.trunkline.examples.tracking.Tour</main.class>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.trunkline</groupId>
@@ -39,12 +35,4 @@
       <artifactId>slf4j-simple</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -29,6 +29,7 @@ public final class Main implements Callable<Integer> {
             new Firehose(),
             new Keys(),
             new Archiving(),
+            new Watching(),
             new Baseline(),
             new BesidePgmq());
 

@@ -51,6 +51,9 @@ class BenchTest {
                 .containsPattern("Drain 50 keys of 5 jobs each" + COMPARED + JUDGED)
                 .containsPattern("behind a blocked key with 2,000" + COMPARED + JUDGED)
                 .containsPattern("each message archived" + COMPARED + JUDGED)
+                .containsPattern("`stats` with 20,000 messages \\| " + POSITIVE)
+                .containsPattern("The slowest page, `/[^|]* \\| " + POSITIVE)
+                .containsPattern("an open dashboard" + COMPARED + JUDGED)
                 .containsPattern("The plain queue in batches of 100" + COMPARED + JUDGED)
                 .containsPattern("JDK \\d+.*; PostgreSQL \\d+.*fsync = on, synchronous_commit = on");
     }

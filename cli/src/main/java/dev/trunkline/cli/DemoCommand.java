@@ -3,6 +3,7 @@ package dev.trunkline.cli;
 import dev.trunkline.cli.demo.Demo;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
@@ -11,11 +12,14 @@ import picocli.CommandLine.Help.Ansi;
             "It runs on a temporary PostgreSQL of its own, never on --url or TRUNKLINE_URL."
         })
 final class DemoCommand extends Subcommand {
+    @Option(names = "--stay", description = "Go on afterwards with everyday work, to explore the dashboard, until Ctrl-C.")
+    boolean stay;
+
     @Override
     void run() throws Exception {
         boolean live =
                 Ansi.AUTO.enabled() && !"dumb".equals(shell().environment().get("TERM"));
-        if (!Demo.run(shell().out(), live)) {
+        if (!Demo.run(shell().out(), live, stay)) {
             throw new Failure("the demo's counts do not add up");
         }
     }

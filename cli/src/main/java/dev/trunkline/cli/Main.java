@@ -56,6 +56,7 @@ import picocli.CommandLine.ScopeType;
             StatsCommand.class,
             ShowCommand.class,
             DoctorCommand.class,
+            ServeCommand.class,
             DeadCommand.class,
             RedriveCommand.class,
             DiscardCommand.class,

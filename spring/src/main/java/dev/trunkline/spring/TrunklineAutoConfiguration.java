@@ -17,6 +17,8 @@ import org.springframework.context.annotation.Import;
 @AutoConfiguration
 @EnableConfigurationProperties(TrunklineProperties.class)
 @Import({
+    DashboardConfiguration.Present.class,
+    DashboardConfiguration.Missing.class,
     Monitoring.Metrics.class,
     Monitoring.Traces.class,
     Monitoring.HealthOnBoot3.class,

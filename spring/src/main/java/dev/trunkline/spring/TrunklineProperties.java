@@ -3,6 +3,7 @@ package dev.trunkline.spring;
 import dev.trunkline.MissedRuns;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -25,6 +26,7 @@ record TrunklineProperties(
         @DefaultValue("2s") Duration pollInterval,
         @DefaultValue SendBuffer sendBuffer,
         @DefaultValue Workers workers,
+        @DefaultValue Dashboard dashboard,
         @DefaultValue Map<String, Queue> queues,
         @DefaultValue Map<String, Schedule> schedules) {
 
@@ -47,6 +49,24 @@ record TrunklineProperties(
     record Workers(
             @DefaultValue("true") boolean enabled,
             @DefaultValue("25s") Duration gracePeriod) {}
+
+    /**
+     * The dashboard.
+     *
+     * @param enabled Whether to run the dashboard. It needs the dependency trunkline-dashboard.
+     * @param host The address to listen on. Any but a loopback address needs a password.
+     * @param port The dashboard's own port.
+     * @param password The password that the pages ask for, with any user name.
+     * @param readOnly Whether to refuse every change.
+     * @param allowHosts Names by which browsers reach it, besides localhost and IP addresses.
+     */
+    record Dashboard(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("127.0.0.1") String host,
+            @DefaultValue("8420") int port,
+            @Nullable String password,
+            @DefaultValue("false") boolean readOnly,
+            @DefaultValue List<String> allowHosts) {}
 
     /**
      * One queue.

@@ -2,6 +2,7 @@ package dev.trunkline.cli.demo;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.trunkline.dashboard.Dashboard;
 import dev.trunkline.embedded.Programs;
 import dev.trunkline.embedded.TemporaryPostgres;
 import java.io.PrintWriter;
@@ -17,8 +18,9 @@ public final class Demo {
      * Returns whether the counts add up.
      *
      * @param live whether the output is a terminal, with colours and a line that can be redrawn
+     * @param stay whether to go on after the scenes, until the process is told to end
      */
-    public static boolean run(PrintWriter out, boolean live) throws Exception {
+    public static boolean run(PrintWriter out, boolean live, boolean stay) throws Exception {
         // Jobs fail on purpose here, and the story says so better than their stack traces.
         System.setProperty("org.slf4j.simpleLogger.log.dev.trunkline", "off");
         var narrator = new Narrator(out, live);
@@ -34,7 +36,7 @@ public final class Demo {
         try (var postgres = TemporaryPostgres.start(Programs.bundled())) {
             List<Scene> scenes = List.of(
                     new LongJobScene(), new FlakyJobScene(), new PoisonScene(), new CrashScene(), new ClickScene());
-            return play(scenes, postgres.url("postgres"), narrator);
+            return play(scenes, postgres.url("postgres"), narrator, stay);
         } finally {
             // Ctrl-C reaches child processes too, and their end may be noticed before the hook has begun.
             if (exiting.await(200, MILLISECONDS)) {
@@ -44,10 +46,12 @@ public final class Demo {
         }
     }
 
-    static boolean play(List<Scene> scenes, String url, Narrator narrator) throws Exception {
-        try (var stage = new Stage(url, narrator)) {
+    static boolean play(List<Scene> scenes, String url, Narrator narrator, boolean stay) throws Exception {
+        try (var stage = new Stage(url, narrator);
+ var dashboard = Dashboard.start(stage.pool, options -> options.port(0))) {
             narrator.say("PostgreSQL " + stage.text("show server_version") + " is up, with fsync "
                     + stage.text("show fsync") + ".");
+            narrator.say("Watch the dashboard at " + dashboard.address() + (stay ? "" : " (--stay keeps it up)"));
             for (int i = 0; i < scenes.size(); i++) {
                 Scene scene = scenes.get(i);
                 narrator.heading((i + 1) + "/" + scenes.size() + "  " + scene.title());
@@ -60,7 +64,13 @@ public final class Demo {
             counts.add(new Count(
                     "messages left in any queue", 0, stage.number("select count(*) from trunkline.messages")));
             narrator.tally(counts);
-            return counts.stream().allMatch(Count::addsUp);
+            boolean addsUp = counts.stream().allMatch(Count::addsUp);
+            if (stay && addsUp) {
+                var traffic = new Traffic(stage);
+                narrator.heading("Everyday work goes on. Explore it at " + dashboard.address() + " until Ctrl-C.");
+                traffic.flowForever();
+            }
+            return addsUp;
         }
     }
 }

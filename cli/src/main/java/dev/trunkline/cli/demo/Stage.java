@@ -21,7 +21,7 @@ final class Stage implements AutoCloseable {
     final String url;
     final Narrator narrator;
     final Trunkline trunkline;
-    private final HikariDataSource pool = new HikariDataSource();
+    final HikariDataSource pool = new HikariDataSource();
 
     Stage(String url, Narrator narrator) throws SQLException {
         this.url = url;

@@ -11,8 +11,10 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -63,6 +65,27 @@ class DemoTest {
     }
 
     @Test
+    void aDemoThatStaysCanBeExplored() throws Exception {
+        Process demo = Cli.process(temporaryFolder, "demo", "--stay").start();
+        try {
+            BufferedReader story = demo.inputReader(UTF_8);
+            var dead = URI.create(readUntil(story, "Explore it").replaceAll(".*(http\\S+).*", "$1dead"));
+            ProcessHandle server = server();
+
+            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+                try (var page = dead.toURL().openStream()) {
+                    assertThat(new String(page.readAllBytes(), UTF_8)).contains("queue=callbacks");
+                }
+            });
+            demo.toHandle().destroy();
+            assertThat(Cli.finish(demo, "").err()).isEmpty();
+            assertNothingIsLeftOf(server);
+        } finally {
+            demo.destroy();
+        }
+    }
+
+    @Test
     void countsDoNotAddUpWhenADeadLetterGoesMissing() throws Exception {
         var thief = new Scene() {
             @Override
@@ -83,7 +106,7 @@ class DemoTest {
         var story = new StringWriter();
 
         boolean addsUp = Demo.play(
-                List.of(new PoisonScene(), thief), Postgres.newDatabase(), new Narrator(new PrintWriter(story), false));
+                List.of(new PoisonScene(), thief), Postgres.newDatabase(), new Narrator(new PrintWriter(story), false), false);
 
         assertThat(addsUp).isFalse();
         assertThat(story.toString())
