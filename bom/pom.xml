@@ -44,4 +44,15 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <!-- Only so that mvn spotless:apply finds its plugin in every module. -->
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -54,15 +54,11 @@ record SqlQueue(String name) {
 
     /** Throws unless the queue holds these messages and no others. */
     void requireLeft(Database database, long ready, long delayed) throws SQLException {
-        var found = (Long[]) database.value(
-                        java.sql.Array.class,
-                        """
+        var found = (Long[]) database.value(java.sql.Array.class, """
                         select array[count(*) filter (where state = 'ready'), count(*) filter (where state = 'delayed'),
                                      count(*) filter (where state not in ('ready', 'delayed'))]
                           from (select queue, state from trunkline.messages
-                                union all select queue, state from trunkline.dead_letters) m where queue = ?""",
-                        name)
-                .getArray();
+                                union all select queue, state from trunkline.dead_letters) m where queue = ?""", name).getArray();
         Tally.requireCount("ready messages", ready, found[0]);
         Tally.requireCount("delayed messages", delayed, found[1]);
         Tally.requireCount("leased, waiting or dead messages", 0, found[2]);

@@ -12,7 +12,9 @@ import picocli.CommandLine.Option;
             "It runs on a temporary PostgreSQL of its own, never on --url or TRUNKLINE_URL."
         })
 final class DemoCommand extends Subcommand {
-    @Option(names = "--stay", description = "Go on afterwards with everyday work, to explore the dashboard, until Ctrl-C.")
+    @Option(
+            names = "--stay",
+            description = "Go on afterwards with everyday work, to explore the dashboard, until Ctrl-C.")
     boolean stay;
 
     @Override

@@ -48,10 +48,12 @@ class ServeTest {
             assertThat(answer(HttpRequest.newBuilder(address.resolve("health"))).body())
                     .isEqualTo("ok\n");
             assertThat(answer(signedIn(address)).body()).contains("queue=jobs");
-            assertThat(answer(signedIn(address.resolve("pause")).POST(HttpRequest.BodyPublishers.ofString("queue=jobs")))
+            assertThat(answer(signedIn(address.resolve("pause"))
+                                    .POST(HttpRequest.BodyPublishers.ofString("queue=jobs")))
                             .body())
                     .contains("read-only");
-            soon().untilAsserted(() -> assertThat(answer(signedIn(address.resolve("metrics"))).body())
+            soon().untilAsserted(() -> assertThat(
+                            answer(signedIn(address.resolve("metrics"))).body())
                     .containsPattern("trunkline_messages\\{queue=\"jobs\",state=\"ready\"} [1-9]"));
 
             serve.pressCtrlC();

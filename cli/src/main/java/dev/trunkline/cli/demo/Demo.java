@@ -48,7 +48,7 @@ public final class Demo {
 
     static boolean play(List<Scene> scenes, String url, Narrator narrator, boolean stay) throws Exception {
         try (var stage = new Stage(url, narrator);
- var dashboard = Dashboard.start(stage.pool, options -> options.port(0))) {
+                var dashboard = Dashboard.start(stage.pool, options -> options.port(0))) {
             narrator.say("PostgreSQL " + stage.text("show server_version") + " is up, with fsync "
                     + stage.text("show fsync") + ".");
             narrator.say("Watch the dashboard at " + dashboard.address() + (stay ? "" : " (--stay keeps it up)"));

@@ -106,7 +106,10 @@ class DemoTest {
         var story = new StringWriter();
 
         boolean addsUp = Demo.play(
-                List.of(new PoisonScene(), thief), Postgres.newDatabase(), new Narrator(new PrintWriter(story), false), false);
+                List.of(new PoisonScene(), thief),
+                Postgres.newDatabase(),
+                new Narrator(new PrintWriter(story), false),
+                false);
 
         assertThat(addsUp).isFalse();
         assertThat(story.toString())

@@ -103,7 +103,11 @@ public final class Tour {
     private Process startWorkerProcess() throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         var command = new ProcessBuilder(
-                        java, "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), Application.class.getName())
+                        java,
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Application.class.getName())
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.INHERIT);
         command.environment().put("SPRING_DATASOURCE_URL", url);

@@ -29,7 +29,9 @@ class Transfers {
 
     /** The key lets one backfill at a time write to a destination, in the order of the requests. */
     long request(Backfill backfill) {
-        return backfills.send(backfill, options -> options.key(backfill.destination().table)).id();
+        return backfills
+                .send(backfill, options -> options.key(backfill.destination().table))
+                .id();
     }
 
     /** The order and its syncs commit together, so no order is left out of a destination. */
