@@ -22,6 +22,7 @@
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>
+    <module>faults</module>
   </modules>
 
   <properties>

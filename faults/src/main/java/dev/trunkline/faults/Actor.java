@@ -1,0 +1,125 @@
+package dev.trunkline.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.trunkline.faults.load.Program;
+import dev.trunkline.faults.rig.Processes;
+import dev.trunkline.faults.rig.Proxy;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A producer or a worker: its network, and the processes that play it one after another. */
+final class Actor implements AutoCloseable {
+    private static final AtomicLong FIRST_NUMBERS = new AtomicLong();
+
+    /** @param spared whether its process lives through the whole round, so that a leak would show */
+    record Part(String name, boolean throughBouncer, boolean spared) {
+        boolean isWorker() {
+            return name.startsWith("worker");
+        }
+    }
+
+    final Part part;
+    final Proxy network;
+    private final String url;
+    private final Path log;
+    private final History history;
+    private final long seed;
+    private final AtomicInteger levelsReported = new AtomicInteger();
+    private @Nullable Process process;
+    private @Nullable Thread reader;
+    private volatile long startedAt;
+    private volatile long workedAt;
+
+    Actor(Part part, Proxy network, String url, Path folder, History history, long seed) {
+        this.part = part;
+        this.network = network;
+        this.url = url + "&ApplicationName=" + part.name();
+        this.log = folder.resolve(part.name() + ".log");
+        this.history = history;
+        this.seed = seed;
+        workedAt = System.nanoTime();
+    }
+
+    /** @param clockHours how far its wall clock is from the true time */
+    void start(int clockHours) throws IOException {
+        var builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx128m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Program.class.getName(),
+                        part.isWorker() ? "worker" : "producer",
+                        "" + !part.throughBouncer(),
+                        "" + FIRST_NUMBERS.addAndGet(1_000_000_000),
+                        "" + (seed + part.name().hashCode()))
+                .redirectError(Redirect.appendTo(log.toFile()));
+        builder.environment().put("TRUNKLINE_URL", url);
+        if (clockHours != 0) {
+            builder.environment().putAll(Processes.fakeClock("FAKETIME", (clockHours < 0 ? "" : "+") + clockHours + "h"));
+        }
+        Process started = builder.start();
+        process = started;
+        startedAt = System.nanoTime();
+        reader = new Thread(() -> started.inputReader(UTF_8).lines().forEach(this::hear));
+        reader.start();
+    }
+
+    void signal(String signal) throws IOException {
+        Processes.signal(requireNonNull(process), signal);
+    }
+
+    void kill() throws InterruptedException {
+        if (process != null) {
+            Processes.kill(process);
+            requireNonNull(reader).join();
+        }
+    }
+
+    /** Lets it close as an application would. */
+    void finish() throws Exception {
+        Process running = requireNonNull(process);
+        running.getOutputStream().close();
+        Processes.await(part.name() + " to close", () -> !running.isAlive());
+        requireNonNull(reader).join();
+    }
+
+    void reportLevel() throws Exception {
+        int before = levelsReported.get();
+        var input = requireNonNull(process).getOutputStream();
+        input.write('\n');
+        input.flush();
+        Processes.await(part.name() + " to report", () -> levelsReported.get() > before);
+    }
+
+    boolean startedSince(long nanoTime) {
+        return startedAt - nanoTime > 0;
+    }
+
+    /** Whether it has had a send confirmed, or a message from a worker's claim. */
+    boolean workedSince(long nanoTime) {
+        return workedAt - nanoTime > 0;
+    }
+
+    private void hear(String line) {
+        history.add(part.name(), line);
+        if (line.startsWith("confirmed") || (line.startsWith("began") && !line.endsWith("pulled"))) {
+            workedAt = System.nanoTime();
+        } else if (line.startsWith("level")) {
+            levelsReported.incrementAndGet();
+        }
+    }
+
+    @Override
+    public void close() throws IOException, InterruptedException {
+        kill();
+        network.close();
+    }
+}

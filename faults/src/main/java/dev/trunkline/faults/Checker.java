@@ -1,0 +1,44 @@
+package dev.trunkline.faults;
+
+import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.Sql;
+import java.io.IOException;
+import java.io.Reader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.postgresql.PGConnection;
+
+/** Loads a round's history beside what the database holds in the end, and compares them: see checks.sql. */
+final class Checker {
+    private Checker() {}
+
+    /** A figure of a round. Those of several rounds add up, unless it is a worst case. */
+    record Figure(String name, long value, boolean isWorstCase) {
+        Figure and(Figure other) {
+            return new Figure(name, isWorstCase ? Math.max(value, other.value) : value + other.value, isWorstCase);
+        }
+    }
+
+    /** @param course the rows of a table of the levels over time */
+    record Verdict(List<String> violations, List<Figure> figures, List<String> course) {}
+
+    static Verdict check(Stage stage) throws SQLException, IOException {
+        try (Connection connection = stage.cluster.connect();
+                Statement statement = connection.createStatement();
+                Reader history = stage.history.read()) {
+            statement.execute(Schema.resource(Checker.class, "history.sql"));
+            connection.unwrap(PGConnection.class).getCopyAPI().copyIn("copy history from stdin (format csv)", history);
+            statement.execute(Schema.resource(Checker.class, "checks.sql"));
+            statement.execute(Schema.resource(Checker.class, "figures.sql"));
+            var violations = new Sql(
+                    "select format('%s: %s cases, such as %s', rule, count(*), min(example)) from violation group by rule");
+            return new Verdict(
+                    violations.list(connection, row -> row.getString(1)),
+                    new Sql("table figure")
+                            .list(connection, row -> new Figure(row.getString(1), row.getLong(2), row.getBoolean(3))),
+                    new Sql("table course").list(connection, row -> row.getString(1)));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.trunkline.faults;
+
+import dev.trunkline.Trunkline;
+import dev.trunkline.faults.Actor.Part;
+import dev.trunkline.faults.load.Queues;
+import dev.trunkline.faults.rig.Bouncer;
+import dev.trunkline.faults.rig.Cluster;
+import dev.trunkline.faults.rig.Processes;
+import dev.trunkline.faults.rig.Proxy;
+import dev.trunkline.internal.Loop;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** All that one round runs: the cluster, PgBouncer and the actors, each behind a network of its own. */
+final class Stage implements AutoCloseable {
+    private static final List<Part> PARTS = List.of(
+            new Part("producer-1", false, true),
+            new Part("producer-2", true, false),
+            new Part("worker-1", false, true),
+            new Part("worker-2", false, false),
+            new Part("worker-3", true, false));
+
+    private static final String BEHIND_THE_FLOOR = """
+            select count(*) from trunkline._queue q, trunkline._floor_of(q.id) f, trunkline._message m
+             where m.queue_id = q.id and (m.visible_at, m.id) < (f.visible_at[m.lane + 1], f.id[m.lane + 1])""";
+
+    final Cluster cluster;
+    final Bouncer bouncer;
+    final History history;
+    final List<Actor> actors = new ArrayList<>();
+    private final Loop lookout = new Loop("lookout", "look behind the floor", this::lookBehindTheFloor);
+
+    Stage(Path programs, Path folder, boolean rigged, long seed) throws Exception {
+        history = new History(folder.resolve("history.csv"));
+        cluster = new Cluster(programs, folder, rigged);
+        var owner = new PGSimpleDataSource();
+        owner.setUrl(cluster.url(cluster.primary().port()));
+        try (var trunkline = Trunkline.open(owner)) {
+            var unused = new Queues(trunkline);
+        }
+        cluster.query("create table effect (position bigint generated always as identity, numbers bigint[])");
+        bouncer = new Bouncer(cluster, folder);
+        for (Part part : PARTS) {
+            var network = new Proxy(
+                    () -> part.throughBouncer() ? bouncer.port() : cluster.primary().port());
+            String url = cluster.url(network.port()) + (part.throughBouncer() ? Bouncer.URL_OPTION : "");
+            actors.add(new Actor(part, network, url, folder, history, seed));
+        }
+    }
+
+    void begin() throws Exception {
+        long began = System.nanoTime();
+        for (Actor actor : actors) {
+            actor.start(0);
+        }
+        awaitWorkSince(began, actors);
+        lookout.start();
+    }
+
+    void awaitWorkSince(long nanoTime, List<Actor> which) throws Exception {
+        for (Actor actor : which) {
+            Processes.await(actor.part.name() + " to work", () -> actor.workedSince(nanoTime));
+        }
+    }
+
+    /** Threads, heap and connections of the spared actors, and the size of the live messages' table. */
+    void noteLevels() throws Exception {
+        for (Actor actor : actors) {
+            if (actor.part.spared()) {
+                actor.reportLevel();
+                String name = actor.part.name();
+                history.note(
+                        "connections",
+                        0,
+                        number("select count(*) from pg_stat_activity where application_name = ?", name),
+                        name);
+            }
+        }
+        history.note(
+                "size",
+                number("select pg_table_size('trunkline._message')"),
+                number("select pg_indexes_size('trunkline._message')"),
+                "");
+    }
+
+    /** Ends the producers, and then the workers once nothing is left. */
+    void drain() throws Exception {
+        for (Actor actor : actors) {
+            if (actor.part.isWorker()) {
+                Processes.await("the queues to drain", () -> number("select count(*) from trunkline._message") == 0);
+            }
+            actor.finish();
+        }
+        lookout.close();
+    }
+
+    /** The sweep would soon hide a message that no claim can see, so the suite looks for one itself. */
+    private void lookBehindTheFloor() throws InterruptedException {
+        Thread.sleep(400);
+        try {
+            long stranded = number(BEHIND_THE_FLOOR);
+            if (stranded > 0) {
+                history.note("stranded", 0, stranded, "");
+            }
+        } catch (SQLException fault) {
+            // There is nothing to see while the database is down.
+        }
+    }
+
+    private long number(String sql, Object... parameters) throws SQLException {
+        return Long.parseLong(cluster.query(sql, parameters).get(0));
+    }
+
+    @Override
+    public void close() throws Exception {
+        lookout.close();
+        try (history;
+                cluster;
+                bouncer) {
+            for (Actor actor : actors) {
+                actor.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.trunkline.faults;
+
+import dev.trunkline.faults.Fault.Target;
+import dev.trunkline.faults.Plan.Blow;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Strikes step after step, and notes how soon the workers resume after each. */
+record Storm(Stage stage, PrintWriter progress) {
+    /** Goes on for at least this long, to the end of a deck. */
+    void rage(Duration atLeast, Random random) throws Exception {
+        long end = System.nanoTime() + atLeast.toNanos();
+        ExecutorService hands = Executors.newCachedThreadPool();
+        try {
+            do {
+                for (List<Blow> step : Plan.deal(stage.actors, random)) {
+                    take(step, hands);
+                }
+            } while (System.nanoTime() - end < 0);
+        } finally {
+            hands.shutdownNow();
+        }
+    }
+
+    private void take(List<Blow> step, ExecutorService hands) throws Exception {
+        long began = System.nanoTime();
+        List<Callable<Boolean>> blows = new ArrayList<>();
+        step.forEach(blow -> blows.add(() -> strike(blow, step.size() > 1)));
+        for (Future<Boolean> blow : hands.invokeAll(blows)) {
+            blow.get();
+        }
+        long mended = System.nanoTime();
+        // A new process's time would be that of starting a JVM.
+        stage.awaitWorkSince(
+                mended,
+                stage.actors.stream()
+                        .filter(actor -> actor.part.isWorker() && !actor.startedSince(began))
+                        .toList());
+        long millis = (System.nanoTime() - mended) / 1_000_000;
+        boolean databaseWasDown = step.stream()
+                .anyMatch(blow -> blow.fault().target == Target.SERVER || blow.fault().target == Target.EVERYTHING);
+        stage.history.note("resumed", 0, millis, databaseWasDown ? "database" : "other");
+        progress.printf("%s: resumed in %d ms%n", step, millis);
+        stage.awaitWorkSince(mended, stage.actors);
+    }
+
+    /** Returns false, and does not count the fault, if another kept it from the database. */
+    private boolean strike(Blow blow, boolean overlapped) throws Exception {
+        Thread.sleep(blow.afterMillis());
+        try {
+            blow.fault().strike(stage, blow.victim(), blow.forMillis());
+        } catch (SQLException e) {
+            if (overlapped && blow.fault().target == Target.DATABASE) {
+                return false;
+            }
+            throw e;
+        }
+        stage.history.note("fault", 0, 0, blow.fault().toString());
+        return true;
+    }
+}

@@ -1,0 +1,12 @@
+-- What happened, by a monotonic clock in microseconds. The events, with their number, amount and text:
+--
+--   offered, confirmed, duplicate, refused, unknown   a send: the first message, how many, their key
+--   began, finished                                   a handler: the message, the attempt, the queue
+--   wrote, fenced                                     a holder's write, timed when it was asked: the same
+--   waited                                            the message, microseconds until its first claim
+--   level, connections, size                          heap and threads; connections; bytes of table and indexes
+--   fault, resumed                                    its kind; the milliseconds until all workers worked again
+--   clock back                                        at its end: where the database's clock went, and for how long
+--   stranded, surprise                                messages behind the floor; an exception that is not Trunkline's
+create temporary table history (actor text, event text, at bigint, number bigint, amount bigint, text text);
+set work_mem = '256 MB';
