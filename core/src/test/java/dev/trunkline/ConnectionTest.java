@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.trunkline.embedded.TemporaryPostgres;
 import dev.trunkline.support.DatabaseTest;
@@ -96,6 +97,16 @@ class ConnectionTest extends DatabaseTest {
         finish.countDown();
         awaitCounts("");
         assertThat(attempts).hasValue(1);
+    }
+
+    @Test
+    void aSendThatTheServerEndsWithItsSessionHasAnUnknownOutcomeWhateverTheReason() {
+        assumeTrue(db.number("show server_version_num") >= 170000, "transaction_timeout is new in 17");
+        var pool = db.pool(config -> config.setConnectionInitSql("set transaction_timeout = '2 s'"));
+        var jobs = db.closeAtEnd(Trunkline.open(pool)).queue("jobs", Integer.class);
+        db.begin().run("lock trunkline._message");
+
+        assertThatThrownBy(() -> jobs.send(1)).isInstanceOf(OutcomeUnknownException.class);
     }
 
     @Test

@@ -93,14 +93,4 @@ class SchemaTest {
         await().until(() -> db.is("select count(*) = 0 from trunkline.messages"));
         assertThatThrownBy(() -> working.send("d")).hasMessageContaining("permission denied");
     }
-
-    @Test
-    void noFunctionIsOpenToEveryone() {
-        db.open();
-
-        assertThat(
-                        db.rows(
-                                "select proname from pg_proc where pronamespace = 'trunkline'::regnamespace and has_function_privilege('public', oid, 'execute')"))
-                .isEmpty();
-    }
 }

@@ -3,6 +3,7 @@ package dev.trunkline.internal;
 import dev.trunkline.TrunklineException;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -22,7 +23,9 @@ public final class SqlErrors {
 
     /** The connection broke or the server ended it, so a commit on its way may or may not have happened. */
     public static boolean connectionLost(SQLException e) {
-        return state(e).startsWith("08") || state(e).startsWith("57P");
+        // A server that ends it for another reason, such as a full disk, gives that first.
+        return Stream.iterate(e, Objects::nonNull, SQLException::getNextException)
+                .anyMatch(each -> state(each).startsWith("08") || state(each).startsWith("57P"));
     }
 
     /** Also true of a connection to a primary that has turned read-only: a new one may reach its successor. */

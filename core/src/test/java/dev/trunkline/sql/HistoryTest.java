@@ -82,7 +82,7 @@ class HistoryTest extends DatabaseTest {
             }
             Thread.sleep(200);
         });
-        await().untilAsserted(() -> assertThat(db.rows("select queues, concurrency from trunkline._workers()"))
+        await().untilAsserted(() -> assertThat(db.rows("select queues::text, concurrency from trunkline._workers()"))
                 .containsExactly("{jobs}|3"));
         await().until(() -> db.is("select count(*) > 0 from trunkline._history where queue_id = 0"));
         send(9);

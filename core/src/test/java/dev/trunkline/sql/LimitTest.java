@@ -38,6 +38,19 @@ public class LimitTest extends DatabaseTest {
     }
 
     @Test
+    public void maxLeasedHoldsWhenTheClockIsSetBack() {
+        create("{'max_leased': 1}");
+        send(1);
+        receiveOne();
+        send(1);
+        // As after that lease was renewed by the new clock, and a floor was raised by the old one.
+        db.run("update trunkline._floor set raised_at = now() + '1 hour', visible_at[1] = now() + '1 hour'");
+
+        assertThat(receive(5)).isEmpty();
+        assertThat(receive(5)).isEmpty();
+    }
+
+    @Test
     public void aClaimThatIsStillOpenCountsAgainstTheLimit() {
         create("{'max_leased': 2}");
         send(2);

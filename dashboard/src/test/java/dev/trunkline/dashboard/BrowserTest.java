@@ -103,7 +103,7 @@ class BrowserTest extends SiteTest {
 
     @Test
     void aFormOnAnotherOriginChangesNothing() throws IOException {
-        var otherSite = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        var otherSite = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         byte[] form = ("<!doctype html><form method=post action=" + dashboard.address()
                         + "pause><button name=queue value=jobs>Go</button></form>")
                 .getBytes(UTF_8);

@@ -63,7 +63,8 @@ final class Actor implements AutoCloseable {
                 .redirectError(Redirect.appendTo(log.toFile()));
         builder.environment().put("TRUNKLINE_URL", url);
         if (clockHours != 0) {
-            builder.environment().putAll(Processes.fakeClock("FAKETIME", (clockHours < 0 ? "" : "+") + clockHours + "h"));
+            builder.environment()
+                    .putAll(Processes.fakeClock("FAKETIME", (clockHours < 0 ? "" : "+") + clockHours + "h"));
         }
         Process started = builder.start();
         process = started;

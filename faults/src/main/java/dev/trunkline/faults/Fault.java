@@ -58,7 +58,7 @@ enum Fault {
             case FREEZE_PROCESS -> last(millis + 1500, () -> victim.signal("STOP"), () -> victim.signal("CONT"));
             case CUT_CONNECTIONS -> last(millis, () -> victim.network.refuse(true), () -> victim.network.refuse(false));
             case STALL_CONNECTIONS -> last(millis, () -> victim.network.stall(true), () -> victim.network.stall(false));
-            case SILENCE_CONNECTIONS -> last(millis, victim.network::silence, victim.network::cut);
+            case SILENCE_CONNECTIONS -> last(millis, () -> victim.network.silence(""), victim.network::cut);
             case HALF_CLOSE_CONNECTIONS -> last(millis, () -> victim.network.halfClose(variant), victim.network::cut);
             case LOSE_COMMIT_REPLIES -> {
                 for (int i = 0; i < 10; i++) {
@@ -69,7 +69,10 @@ enum Fault {
             case RESTART_POSTGRES -> last(millis, cluster.primary()::stop, cluster::resume);
             case FAIL_OVER -> cluster.failOver();
             case FILL_DISK -> {
-                last(millis + 1000, cluster.primary().disk()::fill, cluster.primary().disk()::makeRoom);
+                last(
+                        millis + 1000,
+                        cluster.primary().disk()::fill,
+                        cluster.primary().disk()::makeRoom);
                 cluster.resume();
             }
             case DUMP_AND_RESTORE -> dumpAndRestore(stage);
@@ -99,9 +102,11 @@ enum Fault {
     private static void dumpAndRestore(Stage stage) throws Exception {
         stage.actors.forEach(actor -> actor.network.refuse(true));
         stage.bouncer.kill();
-        Processes.await("the last commits", () -> stage.cluster
-                .query("select pid from pg_stat_activity where application_name ~ '^(producer|worker)'")
-                .isEmpty());
+        Processes.await(
+                "the last commits",
+                () -> stage.cluster
+                        .query("select pid from pg_stat_activity where application_name ~ '^(producer|worker)'")
+                        .isEmpty());
         stage.cluster.dump();
         stage.cluster.emptyDatabase();
         stage.bouncer.start();

@@ -73,7 +73,9 @@ public final class Main implements Callable<Integer> {
         // A round's seed is the run's plus its number, so that one round can be repeated alone.
         for (int round = 0; round == 0 || done.compareTo(total) < 0; round++) {
             Path folder = Files.createTempDirectory("trunkline-faults");
-            commandLine.getErr().printf("The round with seed %d has its history and logs in %s%n", seed + round, folder);
+            commandLine
+                    .getErr()
+                    .printf("The round with seed %d has its history and logs in %s%n", seed + round, folder);
             Verdict verdict;
             try (var stage = new Stage(postgres.toAbsolutePath(), folder, !steady, seed + round)) {
                 done = done.plus(play(stage, total.minus(done), new Random(seed + round)));

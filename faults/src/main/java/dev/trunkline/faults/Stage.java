@@ -44,8 +44,8 @@ final class Stage implements AutoCloseable {
         cluster.query("create table effect (position bigint generated always as identity, numbers bigint[])");
         bouncer = new Bouncer(cluster, folder);
         for (Part part : PARTS) {
-            var network = new Proxy(
-                    () -> part.throughBouncer() ? bouncer.port() : cluster.primary().port());
+            var network = new Proxy(() ->
+                    part.throughBouncer() ? bouncer.port() : cluster.primary().port());
             String url = cluster.url(network.port()) + (part.throughBouncer() ? Bouncer.URL_OPTION : "");
             actors.add(new Actor(part, network, url, folder, history, seed));
         }

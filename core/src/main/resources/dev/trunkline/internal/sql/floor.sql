@@ -49,6 +49,11 @@ returns table (lane smallint, visible_at timestamptz, id bigint) language sql st
   select n::smallint, f.visible_at[n + 1], f.id[n + 1] from generate_series(0, 5) n
 $$;
 
+-- A restore loads rows unannounced, and builds the indexes last.
+create function trunkline._is_being_restored() returns boolean language sql stable as $$
+  select to_regclass('trunkline._message_claim') is null
+$$;
+
 -- Moves the floor to the first live row of each lane, or to the start of the oldest open writer if that is earlier.
 -- The order is the proof: the clock, then the open writers, then a fresh snapshot of the rows. A writer missed by
 -- the second step has either committed, so that the third sees its rows, or will stamp later than the first.
@@ -61,8 +66,7 @@ declare
   old_floor trunkline._floor;
   scan_from trunkline._floor;
 begin
-  -- pg_restore loads rows unannounced, and builds the index last.
-  if to_regclass('trunkline._message_claim') is null or not pg_try_advisory_xact_lock(1414660095, queue_id) then
+  if trunkline._is_being_restored() or not pg_try_advisory_xact_lock(1414660095, queue_id) then
     return false;
   end if;
   old_floor := trunkline._floor_of(queue_id);

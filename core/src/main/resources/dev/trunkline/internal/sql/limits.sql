@@ -62,6 +62,10 @@ begin
     return 0;
   end if;
   moment := clock_timestamp();
+  -- The clock was set back, so leases may lie behind the floor, uncounted. This claim only lowers it.
+  if f.raised_at > moment then
+    return 0;
+  end if;
   if q.rate_limit is not null then
     wanted := least(wanted, q.rate_limit - (trunkline._rate_window(q, moment)).claimed);
   end if;

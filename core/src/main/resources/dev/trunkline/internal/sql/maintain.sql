@@ -32,7 +32,9 @@ declare
   upkeep trunkline._upkeep;
   more boolean;
 begin
-  if trunkline._turn_archive() then
+  if trunkline._is_being_restored() then
+    return false;
+  elsif trunkline._turn_archive() then
     return true;
   end if;
   more := trunkline._trim_archive_rest();

@@ -30,6 +30,20 @@ create function trunkline._sequence(purpose text, queue_id int) returns regclass
   select ('trunkline._' || purpose || '_' || queue_id::text)::regclass
 $$;
 
+-- By a trigger, so that a queue which comes from a data-only restore has them too.
+create function trunkline._create_sequences() returns trigger language plpgsql as $$
+begin
+  execute format('create sequence trunkline._ids_%s increment %s', new.id, case when new.packed then 1024 else 1 end);
+  execute format('create sequence trunkline._wakes_%s', new.id);
+  if new.notify_channels is not null then
+    execute format('create sequence trunkline._notified_%s minvalue 0', new.id);
+  end if;
+  return null;
+end $$;
+
+create trigger _create_sequences after insert on trunkline._queue
+for each row execute function trunkline._create_sequences();
+
 -- The queue's stored name if it exists with these settings, else null. Lets a role that may only send open a queue.
 create function trunkline._queue_with(queue text, settings jsonb) returns text language sql as $$
   select q.name from trunkline._queue q
@@ -66,8 +80,6 @@ begin
     insert into trunkline._queue overriding system value values (q.*) on conflict do nothing;
     exit when found;
   end loop;
-  execute format('create sequence trunkline._ids_%s increment %s', q.id, case when q.packed then 1024 else 1 end);
-  execute format('create sequence trunkline._wakes_%s', q.id);
   insert into trunkline._upkeep (queue_id) values (q.id);
 end $$;
 

@@ -12,6 +12,7 @@ create table trunkline._version (
   version int not null,
   oldest_library int not null  -- a library written for this schema version or a later one can use the schema
 );
+create unique index _version_is_one_row on trunkline._version ((true));
 insert into trunkline._version values (1, 1);
 
 create table trunkline._queue (

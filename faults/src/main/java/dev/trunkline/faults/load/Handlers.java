@@ -42,7 +42,12 @@ final class Handlers implements AutoCloseable {
     private static void plain(Delivery<Job> delivery) throws InterruptedException {
         Journal.held("began", Journal.now(), "plain", delivery);
         if (delivery.attempt() == 1) {
-            Journal.write("waited", Journal.now(), delivery.body().number(), delivery.waited().toNanos() / 1000, "");
+            Journal.write(
+                    "waited",
+                    Journal.now(),
+                    delivery.body().number(),
+                    delivery.waited().toNanos() / 1000,
+                    "");
         }
         failIfPlanned(delivery);
         if (delivery.body().plan() == Plan.LONG) {
@@ -102,7 +107,10 @@ final class Handlers implements AutoCloseable {
     }
 
     private static void recordEffect(Connection tx, List<Job> jobs) throws SQLException {
-        new Sql("insert into effect (numbers) values (?)", jobs.stream().mapToLong(Job::number).toArray()).execute(tx);
+        new Sql(
+                        "insert into effect (numbers) values (?)",
+                        jobs.stream().mapToLong(Job::number).toArray())
+                .execute(tx);
     }
 
     @Override

@@ -61,7 +61,8 @@ final class Producer implements AutoCloseable {
                     try {
                         step.accept(random);
                     } catch (RuntimeException e) {
-                        Journal.write("surprise", Journal.now(), 0, 0, e.getClass().getName());
+                        Journal.write(
+                                "surprise", Journal.now(), 0, 0, e.getClass().getName());
                         throw e;
                     }
                 },

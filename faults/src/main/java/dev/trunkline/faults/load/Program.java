@@ -27,9 +27,11 @@ public final class Program {
     /** Returns false if a fault kept it from starting, as a supervisor would find. */
     private static boolean run(HikariDataSource pool, String[] arguments) throws Exception {
         boolean listen = Boolean.parseBoolean(arguments[1]);
-        try (var trunkline = Trunkline.open(pool, options -> options.migrate(false).listen(listen));
+        try (var trunkline =
+                        Trunkline.open(pool, options -> options.migrate(false).listen(listen));
                 AutoCloseable unused = arguments[0].equals("producer")
-                        ? new Producer(pool, new Queues(trunkline), Long.parseLong(arguments[2]), Long.parseLong(arguments[3]))
+                        ? new Producer(
+                                pool, new Queues(trunkline), Long.parseLong(arguments[2]), Long.parseLong(arguments[3]))
                         : new Handlers(new Queues(trunkline))) {
             var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
             while (input.readLine() != null) {

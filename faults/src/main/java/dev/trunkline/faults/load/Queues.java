@@ -25,7 +25,8 @@ public final class Queues {
         plain = queue("plain", settings -> settings.archiveFor(ofDays(1)));
         pulled = queue("pulled", settings -> settings.archiveFor(ofDays(1)).lease(ofSeconds(1)));
         limited = queue(
-                "limited", settings -> settings.archiveFor(ofDays(1)).maxLeased(3).rateLimit(30, ofSeconds(1)));
+                "limited",
+                settings -> settings.archiveFor(ofDays(1)).maxLeased(3).rateLimit(30, ofSeconds(1)));
         keyed = queue("keyed", settings -> {});
         unique = queue("unique", settings -> settings.uniqueFor(ofDays(1)));
         clicks = queue("clicks", QueueSettings::packed);

@@ -128,21 +128,23 @@ public final class Cluster implements AutoCloseable {
     }
 
     private Server newServer() throws IOException {
-        Map<String, String> environment = rigged ? Processes.fakeClock(
-                    "FAKETIME_TIMESTAMP_FILE", folder.resolve("clock").toString()) : Map.of();
+        Map<String, String> environment = rigged
+                ? Processes.fakeClock(
+                        "FAKETIME_TIMESTAMP_FILE", folder.resolve("clock").toString())
+                : Map.of();
         return new Server(programs, folder.resolve("postgres-" + ++servers), environment, rigged);
     }
 
     private void copyToStandby() throws Exception {
-                run(
-                        "pg_basebackup",
-                        "--port=" + primary.port(),
-                        "--pgdata=" + standby.data(),
-                        "--waldir=" + standby.wal(),
-                        "--write-recovery-conf",
-                        "--checkpoint=fast",
-                        "--no-manifest",
-                        "--no-sync");
+        run(
+                "pg_basebackup",
+                "--port=" + primary.port(),
+                "--pgdata=" + standby.data(),
+                "--waldir=" + standby.wal(),
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-manifest",
+                "--no-sync");
         resume();
     }
 

@@ -52,9 +52,9 @@ public final class Proxy implements AutoCloseable {
         stalled = on;
     }
 
-    /** The present connections lose all bytes from now on, and stay open. */
-    public void silence() {
-        links.forEach(link -> link.silent = true);
+    /** The connections whose last request contained this text lose all bytes from now on, and stay open. */
+    public void silence(String request) {
+        links.forEach(link -> link.silent |= link.lastRequest.contains(request));
     }
 
     /** One side of each connection sees its end, and the other does not. */
@@ -106,6 +106,7 @@ public final class Proxy implements AutoCloseable {
         final Socket server = new Socket();
         volatile boolean silent;
         volatile boolean doomed;
+        volatile String lastRequest = "";
 
         Link(Socket client) {
             this.client = client;
@@ -132,7 +133,11 @@ public final class Proxy implements AutoCloseable {
                     while (stalled) {
                         Thread.sleep(10);
                     }
-                    if (!hasLostItsReplies() && isToBeLost(from, new String(bytes, 0, count, ISO_8859_1))) {
+                    String text = new String(bytes, 0, count, ISO_8859_1);
+                    if (from.equals(client)) {
+                        lastRequest = text;
+                        doomed |= !hasLostItsReplies() && text.contains(doomedRequest);
+                    } else if (doomed && text.endsWith(READY_AND_IDLE) && repliesToLose.getAndDecrement() > 0) {
                         break;
                     }
                     if (!silent) {
@@ -145,14 +150,6 @@ public final class Proxy implements AutoCloseable {
             if (!silent) {
                 close();
             }
-        }
-
-        boolean isToBeLost(Socket from, String text) {
-            if (from.equals(client)) {
-                doomed |= text.contains(doomedRequest);
-                return false;
-            }
-            return doomed && text.endsWith(READY_AND_IDLE) && repliesToLose.getAndDecrement() > 0;
         }
 
         void close() {

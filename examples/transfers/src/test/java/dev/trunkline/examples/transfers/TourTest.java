@@ -13,7 +13,7 @@ class TourTest {
         var output = new ByteArrayOutputStream();
         Tour.run(new PrintStream(output, true, UTF_8));
 
-        String[] parts = output.toString(UTF_8).split("Killed the worker");
+        String[] parts = output.toString(UTF_8).split("Killed the worker", -1);
         assertThat(parts[0])
                 .contains("backfill 3, attempt 1: orders 1 to 100000 in 20 pages", "synced to the warehouse: 20")
                 .doesNotContain("backfill 2, attempt");

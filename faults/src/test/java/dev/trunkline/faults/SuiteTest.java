@@ -1,0 +1,56 @@
+package dev.trunkline.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SuiteTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void everyPromiseHoldsThroughEveryKindOfFault() throws Exception {
+        assertThat(run(0, "--minutes=0", "--seed=1"))
+                .containsPattern("\\| Faults \\| (1[5-9]|20) \\|")
+                .containsPattern("\\| Transactional effects \\| \\d+,\\d{3} \\|")
+                .containsPattern("\\| Stale acknowledgements refused \\| [1-9]")
+                .contains("Every promise held.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "fencing         | a stale holder's write was accepted",
+                "announcing      | a message lay behind the floor",
+                "acknowledgement | a message had its effect or its end twice"
+            })
+    void theCheckerCatchesARuleThatIsBrokenOnPurpose(String rule, String finding) throws Exception {
+        assertThat(run(1, "--steady", "--minutes=0.1", "--seed=1", "--break=" + rule))
+                .contains("BROKEN: " + finding);
+    }
+
+    private String run(int exitCode, String... options) throws Exception {
+        List<String> command = new ArrayList<>(List.of(
+                "./with-own-mounts",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "--postgres=" + Installed.postgres()));
+        command.addAll(List.of(options));
+        Process suite = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(suite.getInputStream().readAllBytes(), UTF_8);
+        assertThat(suite.waitFor()).as(output).isEqualTo(exitCode);
+        return output;
+    }
+}
