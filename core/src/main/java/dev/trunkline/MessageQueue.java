@@ -55,7 +55,8 @@ public final class MessageQueue<T> {
      * Sends a message, and returns once it is committed. Threads that send at the same time may share a commit. With
      * the Spring Boot starter, a send inside {@code @Transactional} joins that transaction instead.
      *
-     * @throws OutcomeUnknownException if the connection broke, so that the message may or may not be stored
+     * @throws OutcomeUnknownException if the connection broke or was silent for 30 s, so that the message may or may not
+     *     be stored
      */
     public Sent send(T body) {
         return send(body, options -> {});

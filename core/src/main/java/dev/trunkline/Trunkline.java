@@ -117,7 +117,7 @@ public final class Trunkline implements AutoCloseable {
                 options,
                 envelope -> Sends.alone(
                         engine.database(),
-                        "topic " + topic,
+                        "topic " + topic, 1,
                         publication(topic, body, envelope).alone(),
                         row -> row.getInt(1)));
     }

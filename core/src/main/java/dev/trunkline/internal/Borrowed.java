@@ -36,7 +36,9 @@ public final class Borrowed implements AutoCloseable {
             if (networkTimeout < 0) {
                 networkTimeout = connection.getNetworkTimeout();
             }
-            connection.setNetworkTimeout(Runnable::run, (int) patience.toMillis());
+            // The application may have chosen a shorter one.
+            int millis = (int) patience.toMillis();
+            connection.setNetworkTimeout(Runnable::run, networkTimeout > 0 ? Math.min(networkTimeout, millis) : millis);
             return work.on(connection);
         });
     }

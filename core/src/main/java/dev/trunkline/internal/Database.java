@@ -67,8 +67,12 @@ public final class Database {
 
     /** As {@link #call}, but gives up on a silent socket. */
     public <R> R callBriefly(Work<R> work) {
+        return call(PATIENCE, work);
+    }
+
+    <R> R call(Duration patience, Work<R> work) {
         try (Borrowed borrowed = borrow()) {
-            return borrowed.call(PATIENCE, work);
+            return borrowed.call(patience, work);
         }
     }
 

@@ -17,15 +17,15 @@ public final class Sends {
         }
     }
 
-    /** In a commit of its own, which is never repeated. */
-    public static <R> R alone(Database database, String destination, Sql send, Sql.Row<R> reader) {
-        return database.call(connection -> {
+    /** In a commit of its own, which is never repeated. It gives up on a silent socket, or others would wait behind it. */
+    public static <R> R alone(Database database, String destination, int messages, Sql send, Sql.Row<R> reader) {
+        return database.call(Database.PATIENCE.plusMillis(messages), connection -> {
             try {
                 return send.list(connection, reader).get(0);
             } catch (SQLException e) {
                 if (SqlErrors.connectionLost(e)) {
                     throw new OutcomeUnknownException(
-                            "the connection broke during a send to " + destination + ", which may or may not be stored",
+                            "the connection broke or went silent during a send to " + destination + ", which may or may not be stored",
                             e);
                 }
                 throw e;

@@ -3,6 +3,7 @@ package dev.trunkline.faults;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -10,9 +11,12 @@ import static org.awaitility.Awaitility.await;
 import dev.trunkline.OutcomeUnknownException;
 import dev.trunkline.faults.rig.Bouncer;
 import dev.trunkline.internal.Sql;
+import java.sql.Connection;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class NetworkTest extends ClusterTest {
@@ -55,6 +59,21 @@ class NetworkTest extends ClusterTest {
 
         assertThat(cluster.query("select body from trunkline.messages order by id"))
                 .containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    @Tag("long")
+    void aSendOnASilentSocketEndsWithAnUnknownOutcome() throws Exception {
+        var jobs = jobs(url());
+        try (Connection blocker = cluster.connect()) {
+            new Sql("begin; lock trunkline._message").execute(blocker);
+            var send = CompletableFuture.supplyAsync(() -> jobs.send(1));
+            awaitAnswer("select count(*) from pg_stat_activity where wait_event_type = 'Lock' and query ~ 'trunkline.send'", "1");
+            network.silence("trunkline.send");
+            new Sql("commit").execute(blocker);
+
+            assertThatThrownBy(() -> send.get(90, SECONDS)).hasCauseInstanceOf(OutcomeUnknownException.class);
+        }
     }
 
     @Test
