@@ -117,7 +117,8 @@ public final class Trunkline implements AutoCloseable {
                 options,
                 envelope -> Sends.alone(
                         engine.database(),
-                        "topic " + topic, 1,
+                        "topic " + topic,
+                        1,
                         publication(topic, body, envelope).alone(),
                         row -> row.getInt(1)));
     }

@@ -41,7 +41,8 @@ public final class Outgoing {
 
     public List<Sent> commit(Database database) {
         boolean mayCollide = envelopes.stream().anyMatch(envelope -> envelope.uniqueKey() != null);
-        List<Sent> sent = Sends.alone(database, "queue " + queue, bodies.size(), mayCollide ? sql().alone() : sql(), Outgoing::read);
+        List<Sent> sent = Sends.alone(
+                database, "queue " + queue, bodies.size(), mayCollide ? sql().alone() : sql(), Outgoing::read);
         database.observers().sent(queue, sent);
         return sent;
     }

@@ -25,7 +25,8 @@ public final class Sends {
             } catch (SQLException e) {
                 if (SqlErrors.connectionLost(e)) {
                     throw new OutcomeUnknownException(
-                            "the connection broke or went silent during a send to " + destination + ", which may or may not be stored",
+                            "the connection broke or went silent during a send to " + destination
+                                    + ", which may or may not be stored",
                             e);
                 }
                 throw e;

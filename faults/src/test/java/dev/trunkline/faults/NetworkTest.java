@@ -68,7 +68,9 @@ class NetworkTest extends ClusterTest {
         try (Connection blocker = cluster.connect()) {
             new Sql("begin; lock trunkline._message").execute(blocker);
             var send = CompletableFuture.supplyAsync(() -> jobs.send(1));
-            awaitAnswer("select count(*) from pg_stat_activity where wait_event_type = 'Lock' and query ~ 'trunkline.send'", "1");
+            awaitAnswer(
+                    "select count(*) from pg_stat_activity where wait_event_type = 'Lock' and query ~ 'trunkline.send'",
+                    "1");
             network.silence("trunkline.send");
             new Sql("commit").execute(blocker);
 

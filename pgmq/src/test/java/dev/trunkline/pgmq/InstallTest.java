@@ -28,8 +28,7 @@ class InstallTest {
         assertThat(db.rows("""
                 select proname from pg_proc where pronamespace::regnamespace::text in ('pgmq', 'public')
                    and (has_function_privilege('public', oid, 'execute')
-                        or prosecdef and not coalesce('search_path=pg_catalog, pg_temp' = any (proconfig), false))"""))
-                .isEmpty();
+                        or prosecdef and not coalesce('search_path=pg_catalog, pg_temp' = any (proconfig), false))""")).isEmpty();
     }
 
     @Test
