@@ -55,7 +55,7 @@ public final class PublishCommand extends DatabaseCommand {
                 options.priority,
                 envelope.key(),
                 envelope.uniqueKey());
-        int queues = Sends.alone(database, "topic " + topic, publish.alone(), row -> row.getInt(1));
+        int queues = Sends.alone(database, "topic " + topic, 1, publish.alone(), row -> row.getInt(1));
         report.done(
                 shell(),
                 "queues",
