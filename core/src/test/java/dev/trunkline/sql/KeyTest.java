@@ -75,6 +75,19 @@ public class KeyTest extends DatabaseTest {
     }
 
     @Test
+    public void aClockThatIsSetBackDoesNotReorderAKey() {
+        sendKeyed("a1");
+        String moveSend =
+                "update trunkline._message set visible_at = now() + ?, enqueued_at = now() + ? where body = '\"a1\"'";
+        db.run(moveSend, "1 hour", "1 hour");
+        sendKeyed("a2");
+        assertThat(receive(9)).isEmpty();
+
+        db.run(moveSend, "0", "0");
+        assertThat(workOneAtATime()).isEqualTo("a1 a2");
+    }
+
+    @Test
     public void everyKindOfRemovalFreesTheKey() {
         create("{'max_attempts': 1}");
         List<Long> ids = sendKeyed("a1 a2 a3 a4 a5 a6");

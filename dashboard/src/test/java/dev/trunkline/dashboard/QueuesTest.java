@@ -52,6 +52,15 @@ class QueuesTest extends SiteTest {
     }
 
     @Test
+    void aBacklogThatWaitsForItsKeyIsFlaggedThoughNothingIsReady() {
+        sql("select trunkline.send('jobs', '1', key => 'k') from generate_series(1, 600)");
+        sql("select id from trunkline.receive('jobs', 600)");
+        recordHistory(150, 50);
+
+        assertThat(page("/").select(".queues").text()).contains("Falling behind");
+    }
+
+    @Test
     void aQueueCanBePausedAndResumed() {
         send("jobs", 1, "");
 

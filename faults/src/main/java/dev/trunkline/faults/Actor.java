@@ -56,7 +56,7 @@ final class Actor implements AutoCloseable {
                         "-cp",
                         System.getProperty("java.class.path"),
                         Program.class.getName(),
-                        part.isWorker() ? "worker" : "producer",
+                        part.name(),
                         "" + !part.throughBouncer(),
                         "" + FIRST_NUMBERS.addAndGet(1_000_000_000),
                         "" + (seed + part.name().hashCode()))
@@ -104,14 +104,14 @@ final class Actor implements AutoCloseable {
         return startedAt - nanoTime > 0;
     }
 
-    /** Whether it has had a send confirmed, or a message from a worker's claim. */
+    /** Whether it has had a send confirmed, or has claimed a probe. */
     boolean workedSince(long nanoTime) {
         return workedAt - nanoTime > 0;
     }
 
     private void hear(String line) {
         history.add(part.name(), line);
-        if (line.startsWith("confirmed") || (line.startsWith("began") && !line.endsWith("pulled"))) {
+        if (line.startsWith("confirmed") || line.startsWith("probed")) {
             workedAt = System.nanoTime();
         } else if (line.startsWith("level")) {
             levelsReported.incrementAndGet();

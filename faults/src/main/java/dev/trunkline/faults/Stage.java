@@ -39,7 +39,8 @@ final class Stage implements AutoCloseable {
         var owner = new PGSimpleDataSource();
         owner.setUrl(cluster.url(cluster.primary().port()));
         try (var trunkline = Trunkline.open(owner)) {
-            var unused = new Queues(trunkline);
+            var queues = new Queues(trunkline);
+            PARTS.stream().filter(Part::isWorker).map(Part::name).forEach(queues::probes);
         }
         cluster.query("create table effect (position bigint generated always as identity, numbers bigint[])");
         bouncer = new Bouncer(cluster, folder);
@@ -61,6 +62,11 @@ final class Stage implements AutoCloseable {
     }
 
     void awaitWorkSince(long nanoTime, List<Actor> which) throws Exception {
+        for (Actor actor : which) {
+            if (actor.part.isWorker() && !actor.workedSince(nanoTime)) {
+                Processes.await("a probe to be sent", () -> sendProbe(actor));
+            }
+        }
         for (Actor actor : which) {
             Processes.await(actor.part.name() + " to work", () -> actor.workedSince(nanoTime));
         }
@@ -95,6 +101,16 @@ final class Stage implements AutoCloseable {
             actor.finish();
         }
         lookout.close();
+    }
+
+    private boolean sendProbe(Actor worker) throws Exception {
+        try {
+            return number("select trunkline.send(?, '0')", worker.part.name()) > 0;
+        } catch (SQLException aftermath) {
+            // A server can still fall over a moment after its disk has room again.
+            cluster.resume();
+            return false;
+        }
     }
 
     /** The sweep would soon hide a message that no claim can see, so the suite looks for one itself. */

@@ -3,6 +3,7 @@
 --   offered, confirmed, duplicate, refused, unknown   a send: the first message, how many, their key
 --   began, finished                                   a handler: the message, the attempt, the queue
 --   wrote, fenced                                     a holder's write, timed when it was asked: the same
+--   probed                                            a worker claimed from its own queue
 --   waited                                            the message, microseconds until its first claim
 --   level, connections, size                          heap and threads; connections; bytes of table and indexes
 --   fault, resumed                                    its kind; the milliseconds until all workers worked again

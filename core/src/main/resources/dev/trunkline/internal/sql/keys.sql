@@ -26,11 +26,12 @@ begin
 end $$;
 
 -- The due messages of a key that it has room for. BETWEEN and not =, so that only the keys' indexes give the order.
+-- One that was sent with no delay counts as due even if the clock has been set back since.
 create function trunkline._next_of_key(q trunkline._queue, key text, moment timestamptz)
 returns table (id bigint, parked boolean) language sql stable as $$
   select m.id, m.visible_at is null from trunkline._message m
    where m.queue_id = q.id and m.key between $2 and $2 and not m.admitted
-     and (m.visible_at is null or m.visible_at <= moment)
+     and (m.visible_at is null or m.visible_at <= greatest(moment, m.enqueued_at))
    order by m.key, m.id
    limit q.max_per_key - (select count(*) from (
            select from trunkline._message a where a.queue_id = q.id and a.key between $2 and $2 and a.admitted

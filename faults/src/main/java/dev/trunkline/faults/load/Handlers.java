@@ -21,7 +21,8 @@ final class Handlers implements AutoCloseable {
 
     private final ExecutorService pullers = Executors.newFixedThreadPool(PULLERS);
 
-    Handlers(Queues queues) {
+    Handlers(Queues queues, String name) {
+        queues.probes(name).worker().start(probe -> Journal.write("probed", Journal.now(), probe.id(), 0, ""));
         queues.plain.worker().concurrency(8).start(Handlers::plain);
         queues.limited.worker().concurrency(3).start(Handlers::limited);
         for (MessageQueue<Job> queue : List.of(queues.keyed, queues.unique)) {

@@ -14,7 +14,7 @@ import java.util.Objects;
 public final class Program {
     private Program() {}
 
-    /** The arguments: {@code producer} or {@code worker}, whether to listen, the first message's number, a seed. */
+    /** The arguments: its name, whether to listen, the first message's number, a seed. */
     public static void main(String[] arguments) throws Exception {
         try (var pool = new HikariDataSource()) {
             pool.setJdbcUrl(Objects.requireNonNull(System.getenv("TRUNKLINE_URL")));
@@ -29,10 +29,10 @@ public final class Program {
         boolean listen = Boolean.parseBoolean(arguments[1]);
         try (var trunkline =
                         Trunkline.open(pool, options -> options.migrate(false).listen(listen));
-                AutoCloseable unused = arguments[0].equals("producer")
+                AutoCloseable unused = arguments[0].startsWith("producer")
                         ? new Producer(
                                 pool, new Queues(trunkline), Long.parseLong(arguments[2]), Long.parseLong(arguments[3]))
-                        : new Handlers(new Queues(trunkline))) {
+                        : new Handlers(new Queues(trunkline), arguments[0])) {
             var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
             while (input.readLine() != null) {
                 System.gc();

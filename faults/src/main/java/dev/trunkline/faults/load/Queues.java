@@ -32,6 +32,11 @@ public final class Queues {
         clicks = queue("clicks", QueueSettings::packed);
     }
 
+    /** For one worker alone, which could otherwise be idle only because the others are quicker. */
+    public MessageQueue<Integer> probes(String worker) {
+        return trunkline.queue(worker, Integer.class, settings -> settings.lease(ofSeconds(3)));
+    }
+
     private MessageQueue<Job> queue(String name, Consumer<QueueSettings> configure) {
         return trunkline.queue(
                 name,

@@ -16,7 +16,9 @@ public record Health(String tone, String label, String detail) {
         if (queue.paused()) {
             return new Health("warning", "Paused", "");
         }
-        if (queue.oldestReadyAge().compareTo(PATIENCE) < 0) {
+        // Messages that wait for their key have no age yet, so they are judged by how long they will take.
+        boolean keysKeepUp = rates == null || queue.count(State.WAITING).value() <= rates.out() * PATIENCE.toSeconds();
+        if (queue.oldestReadyAge().compareTo(PATIENCE) < 0 && keysKeepUp) {
             boolean idle = backlog + queue.count(State.LEASED).value() == 0 && (rates == null || rates.out() == 0);
             return idle ? new Health("quiet", "Idle", "") : new Health("good", "Keeping up", "");
         }
