@@ -33,6 +33,8 @@
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
     <excludedGroups>long</excludedGroups>
     <test.timeout>3m</test.timeout>
+    <!-- For the tests. Their JVMs end before the optimizing compiler has paid for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

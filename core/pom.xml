@@ -65,7 +65,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
+          <forkCount>4</forkCount>
         </configuration>
       </plugin>
       <!-- The tests' support, for the other modules' tests. Made even when tests are skipped, or they would not build. -->
