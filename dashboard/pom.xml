@@ -102,7 +102,7 @@
         <configuration>
           <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
           <contentType>Html</contentType>
-          <packageName>dev.trunkline.dashboard.templates</packageName>
+          <packageName>dev.trunkline.dashboard.internal.templates</packageName>
           <trimControlStructures>true</trimControlStructures>
         </configuration>
         <executions>

@@ -13,7 +13,7 @@ import java.util.Map;
 /** Renders the templates, which escape every value that they print. */
 final class Html {
     private final TemplateEngine templates = TemplateEngine.createPrecompiled(
-            null, ContentType.Html, Html.class.getClassLoader(), "dev.trunkline.dashboard.templates");
+            null, ContentType.Html, Html.class.getClassLoader(), "dev.trunkline.dashboard.internal.templates");
     private final boolean readOnly;
 
     Html(boolean readOnly) {
