@@ -28,9 +28,13 @@ public class CostTest extends DatabaseTest {
 
     /** The median, since now and then a call raises the floor or splits a page. */
     private long costOfACycle() {
+        return costOfACycle("");
+    }
+
+    private long costOfACycle(String sendOptions) {
         List<Long> costs = new ArrayList<>();
         for (int i = 0; i < 15; i++) {
-            send(10);
+            send(10, sendOptions);
             costs.add(db.buffers(CLAIM_AND_ACK));
         }
         return costs.stream().sorted().toList().get(7);
@@ -65,6 +69,21 @@ public class CostTest extends DatabaseTest {
     @Tag("long")
     public void plansMadeOnAnEmptyTableStayCheapWithMillions() {
         plansMadeOnAnEmptyTableStayCheapWith(4000);
+    }
+
+    @Test
+    public void soDoThoseForKeysAndExpiry() {
+        String ownKeys = ", keys => array(select gen_random_uuid()::text from generate_series(1, %d))";
+        String urgent = ownKeys.formatted(10) + ", priority => 1";
+        create("{'expire_after': '1 day'}");
+        db.run("vacuum analyze");
+        costOfACycle(urgent);
+        send(1000, ownKeys.formatted(1000));
+        long small = costOfACycle(urgent);
+
+        send(50_000, ownKeys.formatted(50_000));
+
+        assertThat(costOfACycle(urgent)).isLessThan(small * 2);
     }
 
     @Test

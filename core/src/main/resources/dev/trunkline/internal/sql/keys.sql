@@ -39,15 +39,16 @@ returns table (id bigint, parked boolean) language sql stable as $$
 $$;
 
 -- Parks those of the picked rows whose turn has not come. The caller has their locks, and their keys'.
+-- IS TRUE hides the keys' partial index, all of which a plan made on an empty table would read.
 create function trunkline._park(q trunkline._queue, picked tid[], moment timestamptz) returns void
 language plpgsql as $$
 begin
   update trunkline._message m set visible_at = null
-   where m.ctid = any (picked) and m.key is not null and not m.admitted
+   where m.ctid = any (picked) and (m.key is not null and not m.admitted) is true
      and m.id not in (
            select turn.id
              from (select distinct x.key from trunkline._message x
-                    where x.ctid = any (picked) and x.key is not null and not x.admitted) k,
+                    where x.ctid = any (picked) and (x.key is not null and not x.admitted) is true) k,
                   trunkline._next_of_key(q, k.key, moment) turn);
 end $$;
 
