@@ -52,13 +52,15 @@ record Storm(Stage stage, PrintWriter progress) {
         stage.awaitWorkSince(mended, stage.actors);
     }
 
-    /** Returns false, and does not count the fault, if another kept it from the database. */
+    /** Returns false, and does not count the fault, if it did not get through to the database. */
     private boolean strike(Blow blow, boolean overlapped) throws Exception {
         Thread.sleep(blow.afterMillis());
         try {
             blow.fault().strike(stage, blow.victim(), blow.forMillis());
         } catch (SQLException e) {
-            if (overlapped && blow.fault().target == Target.DATABASE) {
+            // A plain REINDEX can deadlock with any transaction that reads a table and then writes it.
+            boolean lostADeadlock = "40P01".equals(e.getSQLState());
+            if ((overlapped || lostADeadlock) && blow.fault().target == Target.DATABASE) {
                 return false;
             }
             throw e;
