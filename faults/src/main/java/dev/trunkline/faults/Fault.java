@@ -105,7 +105,8 @@ enum Fault {
         Processes.await(
                 "the last commits",
                 () -> stage.cluster
-                        .query("select pid from pg_stat_activity where application_name ~ '^(producer|worker)'")
+                        .queryPatiently(
+                                "select pid from pg_stat_activity where application_name ~ '^(producer|worker)'")
                         .isEmpty());
         stage.cluster.dump();
         stage.cluster.emptyDatabase();

@@ -64,7 +64,7 @@ final class Stage implements AutoCloseable {
     void awaitWorkSince(long nanoTime, List<Actor> which) throws Exception {
         for (Actor actor : which) {
             if (actor.part.isWorker() && !actor.workedSince(nanoTime)) {
-                Processes.await("a probe to be sent", () -> sendProbe(actor));
+                cluster.queryPatiently("select trunkline.send(?, '0')", actor.part.name());
             }
         }
         for (Actor actor : which) {
@@ -103,21 +103,11 @@ final class Stage implements AutoCloseable {
         lookout.close();
     }
 
-    private boolean sendProbe(Actor worker) throws Exception {
-        try {
-            return number("select trunkline.send(?, '0')", worker.part.name()) > 0;
-        } catch (SQLException aftermath) {
-            // A server can still fall over a moment after its disk has room again.
-            cluster.resume();
-            return false;
-        }
-    }
-
     /** The sweep would soon hide a message that no claim can see, so the suite looks for one itself. */
     private void lookBehindTheFloor() throws InterruptedException {
         Thread.sleep(400);
         try {
-            long stranded = number(BEHIND_THE_FLOOR);
+            long stranded = Long.parseLong(cluster.query(BEHIND_THE_FLOOR).get(0));
             if (stranded > 0) {
                 history.note("stranded", 0, stranded, "");
             }
@@ -126,8 +116,8 @@ final class Stage implements AutoCloseable {
         }
     }
 
-    private long number(String sql, Object... parameters) throws SQLException {
-        return Long.parseLong(cluster.query(sql, parameters).get(0));
+    private long number(String sql, Object... parameters) throws Exception {
+        return Long.parseLong(cluster.queryPatiently(sql, parameters).get(0));
     }
 
     @Override

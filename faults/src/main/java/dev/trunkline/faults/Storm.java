@@ -2,6 +2,7 @@ package dev.trunkline.faults;
 
 import dev.trunkline.faults.Fault.Target;
 import dev.trunkline.faults.Plan.Blow;
+import dev.trunkline.internal.SqlErrors;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -60,7 +61,8 @@ record Storm(Stage stage, PrintWriter progress) {
         } catch (SQLException e) {
             // A plain REINDEX can deadlock with any transaction that reads a table and then writes it.
             boolean lostADeadlock = "40P01".equals(e.getSQLState());
-            if ((overlapped || lostADeadlock) && blow.fault().target == Target.DATABASE) {
+            if ((lostADeadlock || overlapped || SqlErrors.connectionLost(e))
+                    && blow.fault().target == Target.DATABASE) {
                 return false;
             }
             throw e;

@@ -81,6 +81,16 @@ public final class Cluster implements AutoCloseable {
         return on(primary, "queues", sql, parameters);
     }
 
+    /** As {@link #query}, but outlasts a crash that was not planned, as a full disk or libfaketime can cause. */
+    public List<String> queryPatiently(String sql, Object... parameters) throws Exception {
+        try {
+            return query(sql, parameters);
+        } catch (SQLException crashed) {
+            resume();
+            return query(sql, parameters);
+        }
+    }
+
     /** Starts what is not running, and returns once a commit can succeed. */
     public void resume() throws Exception {
         standby.start();
