@@ -10,16 +10,51 @@ module dev.trunkline {
 
     exports dev.trunkline;
     exports dev.trunkline.internal to
-            dev.trunkline.bench,
+            dev.trunkline.micrometer,
+            dev.trunkline.spring,
+            dev.trunkline.testkit;
+    exports dev.trunkline.internal.check to
+            dev.trunkline.cli,
+            dev.trunkline.spring,
+            dev.trunkline.testkit;
+    exports dev.trunkline.internal.db to
+            dev.trunkline.cli,
+            dev.trunkline.dashboard,
+            dev.trunkline.faults,
+            dev.trunkline.pgmq,
+            dev.trunkline.spring,
+            dev.trunkline.testkit;
+    exports dev.trunkline.internal.engine to
+            dev.trunkline.micrometer,
+            dev.trunkline.spring,
+            dev.trunkline.testkit;
+    exports dev.trunkline.internal.handler to
+            dev.trunkline.spring,
+            dev.trunkline.testkit;
+    exports dev.trunkline.internal.observe to
+            dev.trunkline.micrometer;
+    exports dev.trunkline.internal.runtime to
             dev.trunkline.cli,
             dev.trunkline.dashboard,
             dev.trunkline.faults,
             dev.trunkline.micrometer,
             dev.trunkline.pgmq,
-            dev.trunkline.spring,
             dev.trunkline.testkit;
     exports dev.trunkline.internal.schedule to
             dev.trunkline.cli;
+    exports dev.trunkline.internal.schema to
+            dev.trunkline.bench,
+            dev.trunkline.cli,
+            dev.trunkline.dashboard,
+            dev.trunkline.pgmq;
+    exports dev.trunkline.internal.send to
+            dev.trunkline.testkit;
+    exports dev.trunkline.internal.store to
+            dev.trunkline.cli,
+            dev.trunkline.dashboard,
+            dev.trunkline.micrometer,
+            dev.trunkline.spring,
+            dev.trunkline.testkit;
     exports dev.trunkline.internal.worker to
             dev.trunkline.spring,
             dev.trunkline.testkit;

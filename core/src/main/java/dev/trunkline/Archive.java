@@ -1,7 +1,6 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.store.QueueStore;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -10,24 +9,20 @@ import java.util.function.Function;
 
 /** The archived messages of one queue. See {@link QueueSettings#archiveFor} and {@link Delivery#archiveOnAck()}. */
 public final class Archive<T> {
-    private static final String SOURCE = """
-            select queue, id, attempt, body, headers, key, enqueued_at, finished_at as ended_at, '' as error,
-                   (extract(epoch from waited) * 1e6)::bigint as waited, (extract(epoch from ran) * 1e6)::bigint as ran
-              from trunkline.archived""";
 
-    private final Database database;
+    private final QueueStore store;
     private final String queue;
     private final Function<String, T> reader;
 
-    Archive(Database database, String queue, Function<String, T> reader) {
-        this.database = database;
+    Archive(QueueStore store, String queue, Function<String, T> reader) {
+        this.store = store;
         this.queue = queue;
         this.reader = reader;
     }
 
     /** A page of those that the filter chooses. */
     public List<ArchivedMessage<T>> list(Consumer<MessageFilter> filter) {
-        return database.list(MessageFilter.query(SOURCE, queue, filter), row -> new ArchivedMessage<>(row, reader));
+        return store.archived(queue, MessageFilter.of(filter), row -> new ArchivedMessage<>(row, reader));
     }
 
     /**
@@ -35,13 +30,11 @@ public final class Archive<T> {
      * them. An empty list means none.
      */
     public long replay(Collection<Long> ids) {
-        return database.value(new Sql("select trunkline.replay(?, ?)", queue, Sql.longs(ids)), Long.class);
+        return store.replay(queue, ids);
     }
 
     /** As {@link #replay(Collection)}, for those that finished from {@code since} until before {@code until}, in that order. */
     public long replay(Instant since, Instant until) {
-        return database.value(
-                new Sql("select trunkline.replay_range(?, ?::timestamptz, ?::timestamptz)", queue, since, until),
-                Long.class);
+        return store.replay(queue, since, until);
     }
 }

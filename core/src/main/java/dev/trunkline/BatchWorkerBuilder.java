@@ -2,30 +2,32 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.worker.Job;
-import dev.trunkline.internal.worker.Source;
+import dev.trunkline.internal.handler.HandlerInvoker;
+import dev.trunkline.internal.worker.QueueSource;
 import dev.trunkline.internal.worker.WorkerPlan;
 import java.util.List;
 
 /** Sets up a worker whose handlers each take a batch. Its concurrency counts batches, and its timeout is for one call. */
 public final class BatchWorkerBuilder<T> extends WorkerOptions<BatchWorkerBuilder<T>> {
-    private final MessageQueue<T> queue;
+    private final String queue;
+    private final Class<T> bodyType;
     private final WorkerPlan.Batching batching;
 
-    BatchWorkerBuilder(WorkerOptions<?> soFar, MessageQueue<T> queue, WorkerPlan.Batching batching) {
+    BatchWorkerBuilder(WorkerOptions<?> soFar, String queue, Class<T> bodyType, WorkerPlan.Batching batching) {
         super(soFar);
         this.queue = queue;
+        this.bodyType = bodyType;
         this.batching = batching;
     }
 
     /** As {@link WorkerBuilder#start}. */
     public Worker start(BatchHandler<T> handler) {
-        return start(Job.of(engine, queue.bodyType(), requireNonNull(handler, "handler")));
+        return start(HandlerInvoker.of(engine.context(), bodyType, requireNonNull(handler, "handler")));
     }
 
     /** As {@link WorkerBuilder#startInTransaction}. */
     public Worker startInTransaction(TransactionalBatchHandler<T> handler) {
-        return start(Job.inTransaction(engine, queue.bodyType(), requireNonNull(handler, "handler")));
+        return start(HandlerInvoker.inTransaction(engine.context(), bodyType, requireNonNull(handler, "handler")));
     }
 
     @Override
@@ -33,7 +35,7 @@ public final class BatchWorkerBuilder<T> extends WorkerOptions<BatchWorkerBuilde
         return this;
     }
 
-    private Worker start(Job<T> job) {
-        return start(List.of(new Source(queue.name(), 0, job)), batching);
+    private Worker start(HandlerInvoker<T> invoker) {
+        return start(List.of(new QueueSource(queue, 0, invoker)), batching);
     }
 }

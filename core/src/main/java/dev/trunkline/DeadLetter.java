@@ -1,6 +1,6 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Json;
+import dev.trunkline.internal.check.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -2,11 +2,10 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.Text;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.check.Text;
+import dev.trunkline.internal.store.StoredMessageFilter;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +14,9 @@ public final class MessageFilter {
     private long afterId;
     private int limit = 100;
     private @Nullable String key;
-    private @Nullable String errorText;
-    private @Nullable Instant since;
-    private @Nullable Instant until;
+    private String errorText = "";
+    private Instant since = Instant.MIN;
+    private Instant until = Instant.MAX;
 
     private MessageFilter() {}
 
@@ -57,22 +56,10 @@ public final class MessageFilter {
         return this;
     }
 
-    /** The source gives the columns that {@link StoredMessage} reads, and {@code error}. */
-    static Sql query(String source, String queue, Consumer<MessageFilter> configure) {
+    static StoredMessageFilter of(Consumer<MessageFilter> configure) {
         var filter = new MessageFilter();
         configure.accept(filter);
-        return new Sql(
-                "select * from (" + source + """
-                ) stored
-                 where queue = ? and id > ? and coalesce(?::text, key) is not distinct from key
-                   and strpos(lower(error), lower(?)) > 0 and ended_at >= ?::timestamptz and ended_at < ?::timestamptz
-                 order by id limit ?""",
-                queue,
-                filter.afterId,
-                filter.key,
-                Objects.toString(filter.errorText, ""),
-                filter.since == null ? Instant.MIN : filter.since,
-                filter.until == null ? Instant.MAX : filter.until,
-                filter.limit);
+        return new StoredMessageFilter(
+                filter.afterId, filter.limit, filter.key, filter.errorText, filter.since, filter.until);
     }
 }

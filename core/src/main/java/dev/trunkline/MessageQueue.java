@@ -1,22 +1,20 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.Envelope;
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Outgoing;
-import dev.trunkline.internal.Pending;
-import dev.trunkline.internal.SharedSends;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.SqlErrors;
-import dev.trunkline.internal.Text;
-import dev.trunkline.internal.worker.Claimed;
-import dev.trunkline.internal.worker.Outcome;
-import dev.trunkline.internal.worker.Received;
+import static java.util.Objects.requireNonNull;
+
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.check.Text;
+import dev.trunkline.internal.engine.Engine;
+import dev.trunkline.internal.handler.Outcome;
+import dev.trunkline.internal.handler.ReceivedMessage;
+import dev.trunkline.internal.send.PendingSend;
+import dev.trunkline.internal.send.SharedSender;
+import dev.trunkline.internal.store.Envelope;
+import dev.trunkline.internal.store.LeaseStatus;
+import dev.trunkline.internal.store.MessageBatch;
+import dev.trunkline.internal.worker.OutcomeWriter;
 import dev.trunkline.internal.worker.Receiver;
-import dev.trunkline.internal.worker.Settlement;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -25,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One queue, with bodies of type {@code T}. Safe to share between threads.
@@ -37,13 +36,13 @@ public final class MessageQueue<T> {
     private final Engine engine;
     private final String name;
     private final Class<T> bodyType;
-    private final SharedSends sharedSends;
+    private final SharedSender sharedSender;
 
     MessageQueue(Engine engine, String name, Class<T> bodyType) {
         this.engine = engine;
         this.name = name;
         this.bodyType = bodyType;
-        sharedSends = new SharedSends(engine.database());
+        sharedSender = new SharedSender(engine.directSender());
     }
 
     /** The name, in the case that the queue was created with. */
@@ -68,7 +67,7 @@ public final class MessageQueue<T> {
         if (tx != null) {
             return send(tx, body, options);
         }
-        return SendOptions.observed(engine, name, 1, options, envelope -> sharedSends.send(pending(body, envelope)));
+        return SendOptions.observed(engine, name, 1, options, envelope -> sharedSender.send(pending(body, envelope)));
     }
 
     /** Sends a message that commits or rolls back with the caller's transaction, at any isolation level. */
@@ -99,7 +98,7 @@ public final class MessageQueue<T> {
         try {
             return SendOptions.observed(engine, name, 1, options, envelope -> buffer(pending(body, envelope)));
         } catch (RuntimeException e) {
-            engine.outbox().logLoss(e);
+            engine.asyncSender().logLoss(e);
             return CompletableFuture.failedFuture(e);
         }
     }
@@ -111,16 +110,7 @@ public final class MessageQueue<T> {
 
     /** As {@link #sendBatch(List)}, with options that hold for every message. */
     public List<Sent> sendBatch(List<? extends T> bodies, Consumer<SendOptions> options) {
-        Connection tx = engine.currentTransaction();
-        if (tx != null) {
-            return sendBatch(tx, bodies, options);
-        }
-        return SendOptions.observed(
-                engine,
-                name,
-                bodies.size(),
-                options,
-                envelope -> outgoing(bodies, envelope).commit(engine.database()));
+        return sendBatchIn(engine.currentTransaction(), bodies, options);
     }
 
     /** As {@link #sendBatch(List)}, in the caller's transaction. */
@@ -130,16 +120,12 @@ public final class MessageQueue<T> {
 
     /** As {@link #sendBatch(Connection, List)}, with options that hold for every message. */
     public List<Sent> sendBatch(Connection tx, List<? extends T> bodies, Consumer<SendOptions> options) {
-        return SendOptions.observed(engine, name, bodies.size(), options, envelope -> {
-            List<Sent> sent = outgoing(bodies, envelope).sendIn(tx);
-            engine.observers().sent(name, sent);
-            return sent;
-        });
+        return sendBatchIn(requireNonNull(tx, "tx"), bodies, options);
     }
 
     /** Begins a worker, which runs a handler for each message. */
     public WorkerBuilder<T> worker() {
-        return new WorkerBuilder<>(engine, this);
+        return new WorkerBuilder<>(engine, name, bodyType);
     }
 
     /**
@@ -148,8 +134,7 @@ public final class MessageQueue<T> {
      * that cannot be read as {@code T} becomes a dead letter and is not returned.
      */
     public List<Delivery<T>> receive(int max, Duration wait) throws InterruptedException {
-        return new Receiver<>(engine, name, bodyType)
-                .receive(Checks.positive("max", max), Checks.notNegative("wait", wait), false);
+        return receiver().receive(Checks.positive("max", max), Checks.notNegative("wait", wait), false);
     }
 
     /**
@@ -157,8 +142,7 @@ public final class MessageQueue<T> {
      * Messages whose lease ran out do not wait.
      */
     public List<Delivery<T>> receiveBatch(int size, Duration wait) throws InterruptedException {
-        return new Receiver<>(engine, name, bodyType)
-                .receive(Checks.positive("size", size), Checks.notNegative("wait", wait), true);
+        return receiver().receive(Checks.positive("size", size), Checks.notNegative("wait", wait), true);
     }
 
     /** Marks a received message as done. Returns false if it has a new holder, was cancelled or is gone. */
@@ -186,10 +170,10 @@ public final class MessageQueue<T> {
 
     /** Makes a received message's lease end this long from now. Returns false if it could not be extended. */
     public boolean extend(Delivery<T> delivery, Duration lease) {
-        Claimed message = received(delivery).message();
-        var extend =
-                new Sql("select trunkline.extend(?, ?, ?, ?::interval)", name, message.id(), message.token(), lease);
-        return engine.database().value(extend, String.class).equals("held");
+        return engine.store()
+                        .extend(List.of(received(delivery).message()), lease)
+                        .get(0)
+                == LeaseStatus.HELD;
     }
 
     /**
@@ -208,37 +192,32 @@ public final class MessageQueue<T> {
     public Set<String> once(Connection tx, Collection<String> keys) {
         String[] checked =
                 keys.stream().map(key -> Text.requireKey("the key", key)).toArray(String[]::new);
-        try {
-            return new HashSet<>(
-                    new Sql("select trunkline.once_batch(?, ?)", name, checked).list(tx, row -> row.getString(1)));
-        } catch (SQLException e) {
-            throw SqlErrors.translate(e);
-        }
+        return new HashSet<>(engine.store().once(tx, name, checked));
     }
 
     /** Removes a message, and interrupts its handler on whichever machine it runs. False if it is not in the queue. */
     public boolean cancel(long id) {
-        return engine.database().value(new Sql("select trunkline.cancel(?, ?)", name, id), Boolean.class);
+        return engine.store().cancel(name, id);
     }
 
     /** The messages that ran out of attempts, failed for good or expired. */
     public DeadLetters<T> deadLetters() {
-        return new DeadLetters<>(engine.database(), name, json -> engine.json().read(json, bodyType));
+        return new DeadLetters<>(engine.store(), name, json -> engine.json().read(json, bodyType));
     }
 
     /** The acknowledged messages that were kept. */
     public Archive<T> archive() {
-        return new Archive<>(engine.database(), name, json -> engine.json().read(json, bodyType));
+        return new Archive<>(engine.store(), name, json -> engine.json().read(json, bodyType));
     }
 
     /** Stops all claims, in every process, until {@link #resume}. Sends go on, and running handlers finish. */
     public void pause() {
-        engine.database().execute(new Sql("select trunkline.pause(?)", name));
+        engine.store().pause(name);
     }
 
     /** Ends a {@link #pause}. */
     public void resume() {
-        engine.database().execute(new Sql("select trunkline.resume(?)", name));
+        engine.store().resume(name);
     }
 
     /**
@@ -247,24 +226,22 @@ public final class MessageQueue<T> {
      * number, or none. It is stored in the database, and subscribing again changes nothing.
      */
     public void subscribe(String pattern) {
-        engine.database()
-                .execute(new Sql(
-                        "select trunkline.subscribe(?, ?)", name, Text.requireStorable("the pattern", pattern)));
+        engine.store().subscribe(name, Text.requireStorable("the pattern", pattern));
     }
 
     /** Returns false if the queue had no such subscription. */
     public boolean unsubscribe(String pattern) {
-        return engine.database().value(new Sql("select trunkline.unsubscribe(?, ?)", name, pattern), Boolean.class);
+        return engine.store().unsubscribe(name, pattern);
     }
 
     /** Removes every message, leased ones too, and returns how many. Dead letters and the archive stay. */
     public long purge() {
-        return engine.database().value(new Sql("select trunkline.purge(?)", name), Long.class);
+        return engine.store().purge(name);
     }
 
     /** How many messages are in each state. */
     public QueueStats stats() {
-        return engine.database().list(QueueStats.query(name), QueueStats::new).get(0);
+        return engine.store().stats(name, QueueStats::new).get(0);
     }
 
     Class<T> bodyType() {
@@ -275,41 +252,45 @@ public final class MessageQueue<T> {
         return engine == other;
     }
 
-    Pending pending(T body, Envelope envelope) {
-        return new Pending(name, engine.json().write("the body", body, Json.MAX_BODY_BYTES), envelope);
+    private PendingSend pending(T body, Envelope envelope) {
+        return new PendingSend(name, engine.json().writeBody(body), envelope);
     }
 
-    private CompletableFuture<Sent> buffer(Pending message) {
+    private CompletableFuture<Sent> buffer(PendingSend message) {
         try {
-            engine.outbox().add(message);
+            engine.asyncSender().add(message);
             return message.stored();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            engine.outbox().logLoss(e);
+            engine.asyncSender().logLoss(e);
             return CompletableFuture.failedFuture(e);
         }
     }
 
-    private Outgoing outgoing(List<? extends T> bodies, Envelope envelope) {
-        var outgoing = new Outgoing(name, envelope.timing());
-        for (T body : bodies) {
-            outgoing.add(engine.json().write("the body", body, Json.MAX_BODY_BYTES), envelope);
-        }
-        return outgoing;
+    private List<Sent> sendBatchIn(@Nullable Connection tx, List<? extends T> bodies, Consumer<SendOptions> options) {
+        return SendOptions.observed(engine, name, bodies.size(), options, envelope -> {
+            var batch = new MessageBatch(name, envelope.timing());
+            bodies.forEach(body -> batch.add(engine.json().writeBody(body), envelope));
+            return engine.directSender().send(tx, batch);
+        });
+    }
+
+    private Receiver<T> receiver() {
+        return new Receiver<>(engine.context(), engine::requireOpen, engine::watcher, name, bodyType);
     }
 
     private int settle(List<Delivery<T>> deliveries, Outcome outcome) {
-        var settlement = new Settlement(engine.database(), name);
-        deliveries.forEach(delivery -> settlement.add(received(delivery).message(), outcome));
+        var writer = new OutcomeWriter(engine.context(), name);
+        deliveries.forEach(delivery -> writer.add(received(delivery).message(), outcome));
         if (!deliveries.isEmpty()) {
             engine.observers()
                     .ran(name, deliveries.size(), received(deliveries.get(0)).nanosHeld());
         }
-        return settlement.commit();
+        return writer.writeAll();
     }
 
-    private Received<T> received(Delivery<T> delivery) {
-        if (delivery instanceof Received<T> received
+    private ReceivedMessage<T> received(Delivery<T> delivery) {
+        if (delivery instanceof ReceivedMessage<T> received
                 && received.message().queue().equals(name)) {
             return received;
         }

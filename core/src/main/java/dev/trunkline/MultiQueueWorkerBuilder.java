@@ -1,15 +1,15 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.worker.Job;
-import dev.trunkline.internal.worker.Source;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.engine.Engine;
+import dev.trunkline.internal.handler.HandlerInvoker;
+import dev.trunkline.internal.worker.QueueSource;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Sets up a worker that shares its slots between queues, in strict order or by weight. */
 public final class MultiQueueWorkerBuilder extends WorkerOptions<MultiQueueWorkerBuilder> {
-    private final List<Source> sources = new ArrayList<>();
+    private final List<QueueSource> sources = new ArrayList<>();
 
     MultiQueueWorkerBuilder(Engine engine) {
         super(engine);
@@ -45,7 +45,7 @@ public final class MultiQueueWorkerBuilder extends WorkerOptions<MultiQueueWorke
         if (!queue.belongsTo(engine)) {
             throw new IllegalArgumentException("queue " + queue.name() + " was opened by another Trunkline");
         }
-        for (Source source : sources) {
+        for (QueueSource source : sources) {
             if (source.queue().equals(queue.name())) {
                 throw new IllegalArgumentException("queue " + queue.name() + " is added twice. Give it one handler.");
             }
@@ -54,7 +54,8 @@ public final class MultiQueueWorkerBuilder extends WorkerOptions<MultiQueueWorke
                         "some queues have a weight and some not. Give all a weight, or none.");
             }
         }
-        sources.add(new Source(queue.name(), weight, Job.ofSingles(engine, queue.bodyType(), handler)));
+        sources.add(new QueueSource(
+                queue.name(), weight, HandlerInvoker.ofSingles(engine.context(), queue.bodyType(), handler)));
         return this;
     }
 }

@@ -1,10 +1,8 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** How many messages a queue had in each state when it was read. */
 // Not a record, whose public constructor would fix the set of figures for good.
@@ -80,12 +78,5 @@ public final class QueueStats {
     public String toString() {
         return queue + ": " + ready + " ready, " + delayed + " delayed, " + leased + " leased, " + waiting
                 + " waiting, " + dead + " dead" + (estimated ? ", estimated" : "") + (paused ? ", paused" : "");
-    }
-
-    static Sql query(@Nullable String queue) {
-        return new Sql("""
-                select queue, ready, delayed, leased, waiting, dead, paused, estimated <> '{}' as estimated,
-                       date_part('epoch', oldest_ready_age) * 1000 as oldest_ready_ms
-                  from trunkline.stats(?)""", queue);
     }
 }

@@ -1,6 +1,6 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.check.Checks;
 import java.time.Duration;
 
 /** Thrown by a handler to say "not now": the message comes back after the delay, at no cost in attempts. */

@@ -1,6 +1,6 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.check.Checks;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

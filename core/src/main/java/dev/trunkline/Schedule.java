@@ -1,6 +1,6 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.check.Checks;
 import dev.trunkline.internal.schedule.StoredSchedule;
 import java.time.Instant;
 import java.util.List;

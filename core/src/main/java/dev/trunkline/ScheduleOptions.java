@@ -2,7 +2,7 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.Envelope;
+import dev.trunkline.internal.store.Envelope;
 import java.util.function.Consumer;
 
 /** Options for a schedule. */

@@ -2,12 +2,12 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.Envelope;
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Observer;
-import dev.trunkline.internal.Text;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.check.Text;
+import dev.trunkline.internal.engine.Engine;
+import dev.trunkline.internal.observe.Observer;
+import dev.trunkline.internal.store.Envelope;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

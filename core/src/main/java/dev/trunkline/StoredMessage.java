@@ -1,7 +1,7 @@
 package dev.trunkline;
 
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.db.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -2,23 +2,22 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.Envelope;
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Schema;
-import dev.trunkline.internal.Sends;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.Text;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.check.Text;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.engine.Engine;
 import dev.trunkline.internal.schedule.CronTimes;
 import dev.trunkline.internal.schedule.Recurrence;
+import dev.trunkline.internal.schema.Schema;
+import dev.trunkline.internal.store.QueueStore;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The queues of one PostgreSQL database. Open one for each application and share it between threads.
@@ -27,9 +26,6 @@ import javax.sql.DataSource;
  * heartbeats and one to listen for wake-ups.
  */
 public final class Trunkline implements AutoCloseable {
-    static {
-        Engine.reachedBy(trunkline -> trunkline.engine);
-    }
 
     private final Engine engine;
 
@@ -58,7 +54,7 @@ public final class Trunkline implements AutoCloseable {
         }
         var json = options.jsonMapper == null ? Json.standard() : new Json(options.jsonMapper);
         return new Trunkline(new Engine(
-                database,
+                new QueueStore(database),
                 json,
                 options.listen,
                 options.pollIntervalOrDefault(),
@@ -82,14 +78,9 @@ public final class Trunkline implements AutoCloseable {
         var settings = new QueueSettings();
         configure.accept(settings);
         String named = Json.standard().write("the settings", settings.named, Json.MAX_HEADER_BYTES);
-        Database database = engine.database();
+        QueueStore store = engine.store();
         Text.requireStorable("the queue's name", name);
-        var lookUp = new Sql("select coalesce(trunkline._queue_with(?, ?::jsonb), '')", name, named);
-        String storedName = database.value(lookUp, String.class);
-        if (storedName.isEmpty()) {
-            var create = new Sql("select trunkline.create_queue(?, ?::jsonb)", name, named);
-            storedName = database.value(create.then(lookUp), String.class);
-        }
+        String storedName = store.findQueue(name, named).orElseGet(() -> store.createQueue(name, named));
         return new MessageQueue<>(engine, storedName, bodyType);
     }
 
@@ -111,21 +102,7 @@ public final class Trunkline implements AutoCloseable {
 
     /** As {@link #publish(String, Object)}, with options for each copy. */
     public int publish(String topic, Object body, Consumer<SendOptions> options) {
-        Connection tx = engine.currentTransaction();
-        if (tx != null) {
-            return publish(tx, topic, body, options);
-        }
-        return SendOptions.observed(
-                engine,
-                Text.requireTopic(topic),
-                1,
-                options,
-                envelope -> Sends.alone(
-                        engine.database(),
-                        "topic " + topic,
-                        1,
-                        publication(topic, body, envelope).alone(),
-                        row -> row.getInt(1)));
+        return publishIn(engine.currentTransaction(), topic, body, options);
     }
 
     /** As {@link #publish(String, Object)}, in the caller's transaction. */
@@ -135,12 +112,7 @@ public final class Trunkline implements AutoCloseable {
 
     /** As {@link #publish(Connection, String, Object)}, with options for each copy. */
     public int publish(Connection tx, String topic, Object body, Consumer<SendOptions> options) {
-        return SendOptions.observed(
-                engine,
-                Text.requireTopic(topic),
-                1,
-                options,
-                envelope -> Sends.in(tx, publication(topic, body, envelope), row -> row.getInt(1)));
+        return publishIn(requireNonNull(tx, "tx"), topic, body, options);
     }
 
     /**
@@ -181,17 +153,17 @@ public final class Trunkline implements AutoCloseable {
 
     /** Removes a schedule. Returns false if there is none of that name. */
     public boolean unschedule(String name) {
-        return engine.database().value(new Sql("select trunkline.unschedule(?)", name), Boolean.class);
+        return engine.store().unschedule(name);
     }
 
     /** The counts of every queue, in order of name. */
     public List<QueueStats> stats() {
-        return engine.database().list(QueueStats.query(null), QueueStats::new);
+        return engine.store().stats(null, QueueStats::new);
     }
 
     /** Removes a queue with all that it holds, its subscriptions and its schedules. Returns false if there is no such queue. */
     public boolean dropQueue(String name) {
-        return engine.database().value(new Sql("select trunkline.drop_queue(?)", name), Boolean.class);
+        return engine.store().dropQueue(name);
     }
 
     /**
@@ -199,7 +171,7 @@ public final class Trunkline implements AutoCloseable {
      * failed. While the database is out of reach it goes on waiting.
      */
     public void flush() throws InterruptedException {
-        engine.outbox().flush(Checks.LONGEST);
+        engine.asyncSender().flush(Checks.LONGEST);
     }
 
     /**
@@ -211,8 +183,13 @@ public final class Trunkline implements AutoCloseable {
         engine.close();
     }
 
-    private Sql publication(String topic, Object body, Envelope envelope) {
-        return Sends.publication(topic, engine.json().write("the body", body, Json.MAX_BODY_BYTES), envelope);
+    private int publishIn(@Nullable Connection tx, String topic, Object body, Consumer<SendOptions> options) {
+        return SendOptions.observed(
+                engine,
+                Text.requireTopic(topic),
+                1,
+                options,
+                envelope -> engine.store().publish(tx, topic, engine.json().writeBody(body), envelope));
     }
 
     private <T> Schedule declare(
@@ -221,6 +198,12 @@ public final class Trunkline implements AutoCloseable {
         var options = new ScheduleOptions();
         configure.accept(options);
         return new Schedule(engine.scheduler()
-                .declare(name, times, options.missedRuns, queue.pending(body, SendOptions.envelope(options.send))));
+                .declare(
+                        name,
+                        times,
+                        options.missedRuns,
+                        queue.name(),
+                        engine.json().writeBody(body),
+                        SendOptions.envelope(options.send)));
     }
 }

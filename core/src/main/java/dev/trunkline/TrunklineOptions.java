@@ -2,8 +2,8 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Outbox;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.send.AsyncSender;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -13,7 +13,7 @@ public final class TrunklineOptions {
     boolean migrate = true;
     boolean listen = true;
     boolean closeOnExit = true;
-    Outbox.Limits sendBuffer = new Outbox.Limits(32 << 20, Duration.ofSeconds(1));
+    AsyncSender.Limits sendBuffer = new AsyncSender.Limits(32 << 20, Duration.ofSeconds(1));
     private @Nullable Duration pollInterval;
 
     @Nullable
@@ -53,7 +53,7 @@ public final class TrunklineOptions {
      * before it gets a failed future. 32 MiB and 1 s by default. A message counts as its JSON plus 160 bytes.
      */
     public TrunklineOptions sendBuffer(int bytes, Duration maxWait) {
-        sendBuffer = new Outbox.Limits(Checks.positive("bytes", bytes), Checks.notNegative("maxWait", maxWait));
+        sendBuffer = new AsyncSender.Limits(Checks.positive("bytes", bytes), Checks.notNegative("maxWait", maxWait));
         return this;
     }
 

@@ -2,21 +2,23 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.worker.Job;
-import dev.trunkline.internal.worker.Source;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.engine.Engine;
+import dev.trunkline.internal.handler.HandlerInvoker;
+import dev.trunkline.internal.worker.QueueSource;
 import dev.trunkline.internal.worker.WorkerPlan;
 import java.time.Duration;
 import java.util.List;
 
 /** Sets up a worker for one queue. */
 public final class WorkerBuilder<T> extends WorkerOptions<WorkerBuilder<T>> {
-    private final MessageQueue<T> queue;
+    private final String queue;
+    private final Class<T> bodyType;
 
-    WorkerBuilder(Engine engine, MessageQueue<T> queue) {
+    WorkerBuilder(Engine engine, String queue, Class<T> bodyType) {
         super(engine);
         this.queue = queue;
+        this.bodyType = bodyType;
     }
 
     /**
@@ -25,15 +27,15 @@ public final class WorkerBuilder<T> extends WorkerOptions<WorkerBuilder<T>> {
      * @throws TrunklineException if the pool cannot spare the connections that workers need
      */
     public Worker start(Handler<T> handler) {
-        return start(Job.ofSingles(engine, queue.bodyType(), handler));
+        return start(HandlerInvoker.ofSingles(engine.context(), bodyType, handler));
     }
 
     /** As {@link #start}, for a handler that writes to this database. Each running one holds a connection. */
     public Worker startInTransaction(TransactionalHandler<T> handler) {
         requireNonNull(handler, "handler");
-        return start(Job.inTransaction(
-                engine,
-                queue.bodyType(),
+        return start(HandlerInvoker.inTransaction(
+                engine.context(),
+                bodyType,
                 (tx, batch) -> handler.handle(tx, batch.deliveries().get(0))));
     }
 
@@ -45,6 +47,7 @@ public final class WorkerBuilder<T> extends WorkerOptions<WorkerBuilder<T>> {
         return new BatchWorkerBuilder<>(
                 this,
                 queue,
+                bodyType,
                 new WorkerPlan.Batching(Checks.positive("size", size), Checks.notNegative("maxWait", maxWait)));
     }
 
@@ -53,7 +56,7 @@ public final class WorkerBuilder<T> extends WorkerOptions<WorkerBuilder<T>> {
         return this;
     }
 
-    private Worker start(Job<T> job) {
-        return start(List.of(new Source(queue.name(), 0, job)), null);
+    private Worker start(HandlerInvoker<T> invoker) {
+        return start(List.of(new QueueSource(queue, 0, invoker)), null);
     }
 }

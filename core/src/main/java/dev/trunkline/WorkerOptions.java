@@ -2,9 +2,9 @@ package dev.trunkline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.worker.Source;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.engine.Engine;
+import dev.trunkline.internal.worker.QueueSource;
 import dev.trunkline.internal.worker.WorkerPlan;
 import java.time.Duration;
 import java.util.List;
@@ -61,7 +61,7 @@ public abstract sealed class WorkerOptions<B extends WorkerOptions<B>>
 
     abstract B self();
 
-    Worker start(List<Source> sources, WorkerPlan.@Nullable Batching batching) {
+    Worker start(List<QueueSource> sources, WorkerPlan.@Nullable Batching batching) {
         return engine.startWorker(
                 new WorkerPlan(List.copyOf(sources), batching, concurrency, timeout, gracePeriod, executor));
     }

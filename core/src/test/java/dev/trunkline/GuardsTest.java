@@ -1,13 +1,17 @@
 package dev.trunkline;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.LibraryBoundaries;
 import dev.trunkline.support.Listing;
 import dev.trunkline.support.SqlSurface;
 import dev.trunkline.support.TestDatabase;
 import java.util.ArrayList;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class GuardsTest extends LibraryBoundaries {
@@ -15,9 +19,14 @@ class GuardsTest extends LibraryBoundaries {
         super("org.postgresql..", "org.slf4j..", "tools.jackson..", "com.cronutils..");
     }
 
-    @Override
-    protected Set<String> hubs() {
-        return Set.of(CORE, "dev.trunkline.internal");
+    @Test
+    void onlyTheStoreAndTheMigratorWriteSql() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..internal.store", "..internal.schema", "..internal.db")
+                .should()
+                .callConstructorWhere(target(owner(type(Sql.class))))
+                .check(compiled);
     }
 
     @Test

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.Observer;
+import dev.trunkline.internal.Engines;
+import dev.trunkline.internal.observe.Observer;
 import dev.trunkline.support.JavaTest;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -184,7 +184,7 @@ class ObserverTest extends JavaTest {
     }
 
     private void observe(Observer observer) {
-        Engine.of(trunkline).observers().add(observer);
+        Engines.of(trunkline).observers().add(observer);
     }
 
     private void awaitHeard(String expected) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.schema.Schema;
 import dev.trunkline.support.Session;
 import dev.trunkline.support.TestDatabase;
 import dev.trunkline.support.Together;

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.JavaTest;
 import dev.trunkline.support.Session;
 import java.io.IOException;

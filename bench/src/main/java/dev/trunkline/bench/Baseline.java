@@ -10,7 +10,7 @@ import dev.trunkline.bench.report.Figure.Target;
 import dev.trunkline.bench.report.Measure;
 import dev.trunkline.bench.rig.Bench;
 import dev.trunkline.bench.rig.Throughput;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.schema.Schema;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

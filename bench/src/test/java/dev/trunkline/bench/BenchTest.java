@@ -14,7 +14,7 @@ import dev.trunkline.bench.rig.Job;
 import dev.trunkline.bench.rig.Tally;
 import dev.trunkline.embedded.Programs;
 import dev.trunkline.embedded.TemporaryPostgres;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.schema.Schema;
 import dev.trunkline.pgmq.Pgmq;
 import dev.trunkline.support.Outside;
 import java.io.IOException;

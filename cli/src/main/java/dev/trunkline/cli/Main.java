@@ -2,6 +2,14 @@ package dev.trunkline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trunkline.cli.command.Errors;
+import dev.trunkline.cli.command.Invocation;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.demo.DemoCommand;
+import dev.trunkline.cli.help.CompletionCommand;
+import dev.trunkline.cli.help.HelpCommand;
+import dev.trunkline.cli.local.StopCommand;
+import dev.trunkline.cli.local.UrlCommand;
 import dev.trunkline.cli.messages.AckCommand;
 import dev.trunkline.cli.messages.CancelCommand;
 import dev.trunkline.cli.messages.DeadCommand;
@@ -10,19 +18,28 @@ import dev.trunkline.cli.messages.ReceiveCommand;
 import dev.trunkline.cli.messages.RedriveCommand;
 import dev.trunkline.cli.messages.ReplayCommand;
 import dev.trunkline.cli.messages.ShowCommand;
+import dev.trunkline.cli.ops.DoctorCommand;
+import dev.trunkline.cli.ops.ServeCommand;
 import dev.trunkline.cli.queues.CreateCommand;
 import dev.trunkline.cli.queues.DropCommand;
 import dev.trunkline.cli.queues.PauseCommand;
 import dev.trunkline.cli.queues.PurgeCommand;
 import dev.trunkline.cli.queues.ResumeCommand;
 import dev.trunkline.cli.queues.StatsCommand;
+import dev.trunkline.cli.schema.ImportPgmqCommand;
+import dev.trunkline.cli.schema.MigrateCommand;
+import dev.trunkline.cli.schema.SchemaCommand;
 import dev.trunkline.cli.send.PublishCommand;
 import dev.trunkline.cli.send.ScheduleCommand;
 import dev.trunkline.cli.send.SendCommand;
 import dev.trunkline.cli.send.SubscribeCommand;
 import dev.trunkline.cli.send.TopicsCommand;
 import dev.trunkline.cli.send.UnsubscribeCommand;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.cli.shell.Shell;
+import dev.trunkline.cli.text.Durations;
+import dev.trunkline.cli.text.Times;
+import dev.trunkline.cli.work.WorkCommand;
+import dev.trunkline.internal.schema.Schema;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -77,7 +94,7 @@ import picocli.CommandLine.ScopeType;
             HelpCommand.class
         },
         versionProvider = Main.Version.class,
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {
             "  trunkline create emails",
             "  trunkline send emails --file people.csv",
@@ -92,9 +109,7 @@ import picocli.CommandLine.ScopeType;
             "130:Ctrl-C ended it.",
             "141:The reader of standard output has gone."
         })
-public final class Main {
-    /** The heading of each command's footer. */
-    public static final String EXAMPLES = "%nExamples:%n";
+public final class Main implements Invocation {
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
@@ -125,10 +140,20 @@ public final class Main {
             description = "Show this help.")
     boolean help;
 
-    final Shell shell;
+    private final Shell shell;
 
     private Main(Shell shell) {
         this.shell = shell;
+    }
+
+    @Override
+    public Shell shell() {
+        return shell;
+    }
+
+    @Override
+    public @Nullable String url() {
+        return url;
     }
 
     static CommandLine commandLine(Shell shell) {

@@ -3,6 +3,7 @@ package dev.trunkline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trunkline.cli.shell.Shell;
 import dev.trunkline.support.Child;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

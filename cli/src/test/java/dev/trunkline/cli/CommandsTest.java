@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.cli.shell.Shell;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.schema.Schema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;

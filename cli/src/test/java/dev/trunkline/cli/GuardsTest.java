@@ -2,7 +2,6 @@ package dev.trunkline.cli;
 
 import dev.trunkline.support.Boundaries;
 import dev.trunkline.support.Listing;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
@@ -24,11 +23,6 @@ class GuardsTest extends Boundaries {
                 "com.zaxxer.hikari..",
                 "org.postgresql..",
                 "tools.jackson..");
-    }
-
-    @Override
-    protected Set<String> hubs() {
-        return Set.of(module);
     }
 
     @Test

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.cli.text.Table;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.schema.Schema;
 import dev.trunkline.support.Outside;
 import java.io.BufferedReader;
 import java.io.File;

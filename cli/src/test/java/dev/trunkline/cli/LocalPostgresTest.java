@@ -4,6 +4,7 @@ import static dev.trunkline.cli.Job.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.trunkline.cli.shell.Shell;
 import dev.trunkline.embedded.Programs;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,6 +3,7 @@ package dev.trunkline.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trunkline.cli.shell.Shell;
 import dev.trunkline.support.Outside;
 import java.io.IOException;
 import java.io.InputStream;

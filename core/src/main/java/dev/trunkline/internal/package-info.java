@@ -1,4 +1,4 @@
-/** Talking to the database. Not API: it may change in any version. */
+/** Not for users: anything in this package and those below it may change in any version. */
 @NullMarked
 package dev.trunkline.internal;
 

@@ -3,7 +3,7 @@ package dev.trunkline.model;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.DatabaseTest;
 import dev.trunkline.support.DatabaseTest.Held;
 import dev.trunkline.support.Session;

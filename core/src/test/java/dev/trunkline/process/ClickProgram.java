@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 
 /** A worker that folds clicks into counts, for {@link KillTest}. Its argument is a URL. */
 public final class ClickProgram {

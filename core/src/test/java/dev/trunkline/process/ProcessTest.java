@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.trunkline.Delivery;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.Child;
 import dev.trunkline.support.JavaTest;
 import dev.trunkline.support.Outside;

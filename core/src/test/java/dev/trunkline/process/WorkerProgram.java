@@ -9,7 +9,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.trunkline.Delivery;
 import dev.trunkline.LeaseLostException;
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.JavaTest;
 import java.time.Instant;
 import java.util.stream.IntStream;

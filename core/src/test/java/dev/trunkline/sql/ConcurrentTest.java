@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.DatabaseTest;
 import dev.trunkline.support.Session;
 import dev.trunkline.support.Together;

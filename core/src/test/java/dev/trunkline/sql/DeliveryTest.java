@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.DatabaseTest;
 import java.util.List;
 import java.util.stream.Stream;

@@ -44,11 +44,6 @@ public abstract class Boundaries {
         this.allowed = List.of(allowed);
     }
 
-    /** Packages that may be in a cycle, since they put together the parts that use them. */
-    protected Set<String> hubs() {
-        return Set.of();
-    }
-
     @BeforeAll
     final void readClasses() {
         // The rules go by names, and reading the libraries' classes would take most of the time.
@@ -81,19 +76,25 @@ public abstract class Boundaries {
                 .check(compiled);
     }
 
+    /**
+     * A root package holds both what the other packages use, such as a handler's interface, and what uses them. So each
+     * of its classes counts on its own.
+     */
     @Test
-    final void itsPackagesFormNoCycle() {
+    final void itsPartsFormNoCycle() {
         slices().assignedFrom(new SliceAssignment() {
                     @Override
                     public SliceIdentifier getIdentifierOf(JavaClass type) {
-                        return hubs().contains(type.getPackageName()) || !compiled.contain(type.getName())
-                                ? SliceIdentifier.ignore()
-                                : SliceIdentifier.of(type.getPackageName());
+                        if (!compiled.contain(type.getName())) {
+                            return SliceIdentifier.ignore();
+                        }
+                        boolean inRoot = type.getPackageName().equals(module);
+                        return SliceIdentifier.of(inRoot ? type.getName().split("\\$", 2)[0] : type.getPackageName());
                     }
 
                     @Override
                     public String getDescription() {
-                        return "packages other than " + hubs();
+                        return "the packages, and the classes of the root package";
                     }
                 })
                 .should()

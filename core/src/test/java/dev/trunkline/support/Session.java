@@ -2,7 +2,7 @@ package dev.trunkline.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trunkline.TrunklineException;
 import dev.trunkline.dashboard.internal.web.Server;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.schema.Schema;
+import dev.trunkline.internal.store.QueueStore;
 import java.net.URI;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
@@ -41,7 +42,7 @@ public final class Dashboard implements AutoCloseable {
         Server.Settings settings = options.checked();
         var database = new Database(requireNonNull(dataSource, "dataSource"));
         Schema.check(database);
-        if (!database.mayExecute("stats")) {
+        if (!new QueueStore(database).mayCall("stats")) {
             throw new TrunklineException(
                     "this database role may not read the queues. As the schema's owner: select trunkline.grant_access('ROLE', 'read');",
                     null);

@@ -1,7 +1,7 @@
 package dev.trunkline.faults;
 
-import dev.trunkline.internal.Resources;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.runtime.Resources;
 import java.io.IOException;
 import java.io.Reader;
 import java.sql.Connection;

@@ -2,7 +2,7 @@ package dev.trunkline.faults;
 
 import dev.trunkline.faults.load.Journal;
 import dev.trunkline.faults.rig.Processes;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import java.sql.Connection;
 import java.util.Locale;
 

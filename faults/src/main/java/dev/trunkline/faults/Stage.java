@@ -7,7 +7,7 @@ import dev.trunkline.faults.rig.Bouncer;
 import dev.trunkline.faults.rig.Cluster;
 import dev.trunkline.faults.rig.Processes;
 import dev.trunkline.faults.rig.Proxy;
-import dev.trunkline.internal.Loop;
+import dev.trunkline.internal.runtime.Loop;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.trunkline.faults;
 
 import dev.trunkline.faults.Fault.Target;
 import dev.trunkline.faults.Plan.Blow;
-import dev.trunkline.internal.SqlErrors;
+import dev.trunkline.internal.db.SqlErrors;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.time.Duration;

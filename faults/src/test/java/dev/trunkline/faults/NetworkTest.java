@@ -10,7 +10,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.trunkline.OutcomeUnknownException;
 import dev.trunkline.faults.rig.Bouncer;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import java.sql.Connection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

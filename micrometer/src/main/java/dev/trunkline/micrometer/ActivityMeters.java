@@ -2,7 +2,7 @@ package dev.trunkline.micrometer;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.trunkline.internal.Observer;
+import dev.trunkline.internal.observe.Observer;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;

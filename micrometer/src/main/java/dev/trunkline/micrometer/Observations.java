@@ -3,7 +3,7 @@ package dev.trunkline.micrometer;
 import static java.util.Objects.requireNonNull;
 
 import dev.trunkline.Delivery;
-import dev.trunkline.internal.Observer;
+import dev.trunkline.internal.observe.Observer;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.ReceiverContext;

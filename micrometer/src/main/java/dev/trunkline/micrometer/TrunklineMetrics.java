@@ -3,9 +3,9 @@ package dev.trunkline.micrometer;
 import dev.trunkline.QueueStats;
 import dev.trunkline.Trunkline;
 import dev.trunkline.TrunklineException;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.Loop;
-import dev.trunkline.internal.Observer;
+import dev.trunkline.internal.Engines;
+import dev.trunkline.internal.observe.Observer;
+import dev.trunkline.internal.runtime.Loop;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
@@ -30,13 +30,13 @@ public final class TrunklineMetrics implements MeterBinder {
     /** Records nothing until it is {@linkplain #bindTo bound}. A role that may not call {@code stats} gets no gauges. */
     public TrunklineMetrics(Trunkline trunkline) {
         this.trunkline = trunkline;
-        mayRead = Engine.of(trunkline).database().mayExecute("stats");
+        mayRead = Engines.of(trunkline).store().mayCall("stats");
     }
 
     @Override
     public void bindTo(MeterRegistry registry) {
         var activity = new ActivityMeters(registry);
-        Engine.of(trunkline).observers().add(activity);
+        Engines.of(trunkline).observers().add(activity);
         activities.add(activity);
         gauges.add(new DepthGauges(registry));
         refresh();
@@ -56,7 +56,7 @@ public final class TrunklineMetrics implements MeterBinder {
         if (!reading && mayRead) {
             reading = true;
             reader.start();
-            Engine.of(trunkline).observers().add(new Observer() {
+            Engines.of(trunkline).observers().add(new Observer() {
                 @Override
                 public void closing() {
                     reader.close();

@@ -1,7 +1,7 @@
 package dev.trunkline.micrometer;
 
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Engines;
 import io.micrometer.observation.ObservationRegistry;
 
 /** Traces from a send to its handler, under OpenTelemetry's names for messaging. */
@@ -13,6 +13,6 @@ public final class TrunklineTracing {
      * headers. Call it once for a {@code Trunkline}. A batch of several messages begins a trace of its own.
      */
     public static void enable(Trunkline trunkline, ObservationRegistry registry) {
-        Engine.of(trunkline).observers().add(new Observations(registry));
+        Engines.of(trunkline).observers().add(new Observations(registry));
     }
 }

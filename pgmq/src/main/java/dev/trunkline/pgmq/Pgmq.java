@@ -1,7 +1,7 @@
 package dev.trunkline.pgmq;
 
 import dev.trunkline.TrunklineException;
-import dev.trunkline.internal.Database;
+import dev.trunkline.internal.db.Database;
 import dev.trunkline.pgmq.internal.Layer;
 import javax.sql.DataSource;
 

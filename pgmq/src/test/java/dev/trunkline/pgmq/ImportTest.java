@@ -3,9 +3,9 @@ package dev.trunkline.pgmq;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Resources;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.runtime.Resources;
+import dev.trunkline.internal.schema.Schema;
 import dev.trunkline.pgmq.internal.Import;
 import dev.trunkline.pgmq.internal.Import.Counts;
 import dev.trunkline.support.DatabaseTest;

@@ -13,7 +13,7 @@ import dev.trunkline.MissedRuns;
 import dev.trunkline.Schedule;
 import dev.trunkline.Sent;
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.schema.Schema;
 import dev.trunkline.support.Session;
 import dev.trunkline.support.TestDatabase;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.trunkline.spring;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.SqlErrors;
+import dev.trunkline.internal.db.SqlErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Supplier;

@@ -2,7 +2,7 @@ package dev.trunkline.spring;
 
 import dev.trunkline.Trunkline;
 import dev.trunkline.dashboard.Dashboard;
-import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Engines;
 import java.util.Optional;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -21,7 +21,7 @@ final class DashboardConfiguration {
         @Bean
         Dashboard trunklineDashboard(Trunkline trunkline, TrunklineProperties properties) {
             TrunklineProperties.Dashboard wanted = properties.dashboard();
-            return Dashboard.start(Engine.of(trunkline).database().dataSource(), options -> {
+            return Dashboard.start(Engines.of(trunkline).store().database().dataSource(), options -> {
                 options.host(wanted.host()).port(wanted.port()).readOnly(wanted.readOnly());
                 Optional.ofNullable(wanted.password()).ifPresent(options::password);
                 wanted.allowHosts().forEach(options::allowHost);

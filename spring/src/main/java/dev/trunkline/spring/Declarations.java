@@ -2,7 +2,7 @@ package dev.trunkline.spring;
 
 import dev.trunkline.QueueSettings;
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Json;
+import dev.trunkline.internal.check.Json;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;

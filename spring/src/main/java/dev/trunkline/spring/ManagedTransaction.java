@@ -1,8 +1,8 @@
 package dev.trunkline.spring;
 
-import dev.trunkline.internal.Borrowed;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.worker.HandlerTransaction;
+import dev.trunkline.internal.db.BorrowedConnection;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.handler.HandlerTransaction;
 import java.sql.Connection;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
@@ -43,7 +43,7 @@ final class ManagedTransaction implements HandlerTransaction {
     public void commitAfter(Sql acknowledgement) {
         // Else JPA's writes could wait for rows while the messages are locked.
         status.flush();
-        Borrowed.call(
+        BorrowedConnection.call(
                 connection(), connection -> END_IF_FROZEN.then(acknowledgement).list(connection, row -> true));
         manager.commit(status);
     }

@@ -2,7 +2,7 @@ package dev.trunkline.spring;
 
 import dev.trunkline.QueueStats;
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Engines;
 import dev.trunkline.micrometer.TrunklineMetrics;
 import dev.trunkline.micrometer.TrunklineTracing;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -73,7 +73,7 @@ final class Monitoring {
     /** Throws if the schema is out of reach. A backlog is no reason to restart an application, so it is only shown. */
     private static Map<String, Object> details(Trunkline trunkline) {
         Map<String, Object> queues = new LinkedHashMap<>();
-        if (Engine.of(trunkline).database().mayExecute("stats")) {
+        if (Engines.of(trunkline).store().mayCall("stats")) {
             for (QueueStats queue : trunkline.stats()) {
                 queues.put(
                         queue.queue(),

@@ -9,11 +9,12 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
 
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.worker.HandlerTransaction;
-import dev.trunkline.internal.worker.Job;
-import dev.trunkline.internal.worker.Source;
+import dev.trunkline.internal.Engines;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.handler.HandlerContext;
+import dev.trunkline.internal.handler.HandlerInvoker;
+import dev.trunkline.internal.handler.HandlerTransaction;
+import dev.trunkline.internal.worker.QueueSource;
 import dev.trunkline.internal.worker.WorkerPlan;
 import java.time.Duration;
 import java.util.List;
@@ -55,7 +56,7 @@ final class Plans {
             TrunklineProperties.Worker given = properties.workerOf(queue);
             Duration timeout = duration(given.timeout(), annotated.timeout());
             return new WorkerPlan(
-                    List.of(new Source(queue, 0, job(handler))),
+                    List.of(new QueueSource(queue, 0, invoker(handler))),
                     batching(handler, given),
                     Checks.positive("concurrency", requireNonNullElse(given.concurrency(), annotated.concurrency())),
                     Checks.positive("timeout", requireNonNullElse(timeout, Checks.LONGEST)),
@@ -86,15 +87,16 @@ final class Plans {
         return null;
     }
 
-    private Job<?> job(HandlerMethod handler) {
-        Engine engine = Engine.of(trunkline);
+    private HandlerInvoker<?> invoker(HandlerMethod handler) {
+        HandlerContext handlerContext = Engines.of(trunkline).context();
         TransactionAttribute attribute = attributes.getTransactionAttribute(handler.method, handler.beanType);
         if (attribute == null
                 || attribute.isReadOnly()
                 || !NEED_A_TRANSACTION.contains(attribute.getPropagationBehavior())) {
-            return Job.of(engine, handler.bodyType, handler::call);
+            return HandlerInvoker.of(handlerContext, handler.bodyType, handler::call);
         }
-        return Job.inTransaction(engine, handler.bodyType, transactions(attribute), (tx, batch) -> handler.call(batch));
+        return HandlerInvoker.inTransaction(
+                handlerContext, handler.bodyType, transactions(attribute), (tx, batch) -> handler.call(batch));
     }
 
     /** They enclose the method's own {@code @Transactional}, which joins them. */
@@ -115,7 +117,7 @@ final class Plans {
         var definition = new DefaultTransactionDefinition(PROPAGATION_REQUIRES_NEW);
         definition.setTimeout(attribute.getTimeout());
         Supplier<HandlerTransaction> transactions = () -> new ManagedTransaction(
-                manager, definition, Engine.of(trunkline).database().dataSource());
+                manager, definition, Engines.of(trunkline).store().database().dataSource());
         // A wrong manager shows now, and not at the first message.
         try (HandlerTransaction trial = transactions.get()) {
             var unused = trial.connection();

@@ -1,7 +1,8 @@
 package dev.trunkline.spring;
 
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Engines;
+import dev.trunkline.internal.engine.Engine;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.BeanFactory;
@@ -51,9 +52,9 @@ public final class TrunklineAutoConfiguration {
             @Override
             public Object postProcessAfterInitialization(Object bean, String name) {
                 if (bean instanceof Trunkline trunkline) {
-                    Engine engine = Engine.of(trunkline);
+                    Engine engine = Engines.of(trunkline);
                     engine.joinTransactions(
-                            new CallersTransaction(engine.database().dataSource()));
+                            new CallersTransaction(engine.store().database().dataSource()));
                     Declarations.queues(trunkline, beans.getBean(TrunklineProperties.class));
                 }
                 return bean;

@@ -2,7 +2,8 @@ package dev.trunkline.spring;
 
 import dev.trunkline.Trunkline;
 import dev.trunkline.Worker;
-import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.Engines;
+import dev.trunkline.internal.engine.Engine;
 import dev.trunkline.internal.worker.WorkerPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -76,7 +77,7 @@ final class Workers implements SmartInitializingSingleton, ApplicationListener<A
 
     private void startIfDue() {
         if (ready && running && started.isEmpty() && properties.workers().enabled()) {
-            plans.forEach(plan -> started.add(Engine.of(trunkline).startWorker(plan)));
+            plans.forEach(plan -> started.add(Engines.of(trunkline).startWorker(plan)));
         }
     }
 }

@@ -1,12 +1,11 @@
 package dev.trunkline.testkit;
 
 import dev.trunkline.Trunkline;
-import dev.trunkline.TrunklineException;
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.Resources;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.Engines;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.engine.Engine;
+import dev.trunkline.internal.runtime.Resources;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -31,8 +30,8 @@ final class Fixture implements AutoCloseable {
         this.turn = turn;
         this.trunkline = trunkline;
         this.ownsTrunkline = ownsTrunkline;
-        engine = Engine.of(trunkline);
-        database = engine.database();
+        engine = Engines.of(trunkline);
+        database = engine.store().database();
         log = new SentLog(engine);
         workers = ManualWorkers.of(engine);
     }
@@ -45,7 +44,8 @@ final class Fixture implements AutoCloseable {
     }
 
     static Fixture shared(Trunkline trunkline) {
-        return open(Engine.of(trunkline).database(), EMPTY_QUEUES, turn -> new Fixture(turn, trunkline, false));
+        return open(
+                Engines.of(trunkline).store().database(), EMPTY_QUEUES, turn -> new Fixture(turn, trunkline, false));
     }
 
     private static Fixture open(Database database, Sql cleaning, Function<Turn, Fixture> opening) {
@@ -63,7 +63,7 @@ final class Fixture implements AutoCloseable {
     }
 
     <T> List<SentMessage<T>> sent(String queue, Class<T> bodyType) {
-        flush(engine);
+        AsyncSends.flush(engine);
         return log.of(queue, bodyType);
     }
 
@@ -72,7 +72,7 @@ final class Fixture implements AutoCloseable {
     }
 
     void skip(Duration time) {
-        flush(engine);
+        AsyncSends.flush(engine);
         log.read();
         database.execute(new Sql(SKIP, time));
     }
@@ -83,17 +83,8 @@ final class Fixture implements AutoCloseable {
             if (ownsTrunkline) {
                 trunkline.close();
             } else {
-                flush(engine);
+                AsyncSends.flush(engine);
             }
-        }
-    }
-
-    static void flush(Engine engine) {
-        try {
-            engine.outbox().flush(Checks.LONGEST);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new TrunklineException("interrupted while waiting for sendAsync", e);
         }
     }
 

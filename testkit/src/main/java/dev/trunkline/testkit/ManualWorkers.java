@@ -1,7 +1,7 @@
 package dev.trunkline.testkit;
 
 import dev.trunkline.Worker;
-import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.engine.Engine;
 import dev.trunkline.internal.worker.WorkerPlan;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

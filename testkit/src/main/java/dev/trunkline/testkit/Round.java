@@ -3,11 +3,11 @@ package dev.trunkline.testkit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.worker.Claimed;
+import dev.trunkline.internal.engine.Engine;
+import dev.trunkline.internal.handler.Outcome;
+import dev.trunkline.internal.store.LeasedMessage;
 import dev.trunkline.internal.worker.ManualWorker;
-import dev.trunkline.internal.worker.Outcome;
-import dev.trunkline.internal.worker.Settlement;
+import dev.trunkline.internal.worker.OutcomeWriter;
 import dev.trunkline.internal.worker.WorkerPlan;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ final class Round {
     private final SentLog log;
     private final boolean twice;
     private final Set<SentLog.Identity> tried = new HashSet<>();
-    private final List<Claimed> backAgain = new ArrayList<>();
+    private final List<LeasedMessage> backAgain = new ArrayList<>();
     private final List<Throwable> failures = new ArrayList<>();
     private int calls;
     private int acknowledged;
@@ -41,9 +41,9 @@ final class Round {
         try {
             for (boolean found = true; found; ) {
                 found = false;
-                Fixture.flush(engine);
+                AsyncSends.flush(engine);
                 for (WorkerPlan plan : plans) {
-                    found |= step(new ManualWorker(engine.database(), plan));
+                    found |= step(new ManualWorker(engine.context(), plan));
                 }
             }
         } finally {
@@ -54,11 +54,11 @@ final class Round {
 
     /** Returns false if the worker had nothing due. */
     private boolean step(ManualWorker worker) {
-        List<Claimed> claimed = worker.claim();
-        List<Claimed> fresh = new ArrayList<>();
+        List<LeasedMessage> claimed = worker.claim();
+        List<LeasedMessage> fresh = new ArrayList<>();
         // A retry that is due already stays leased to the end, so that the result does not depend on the machine's
         // speed.
-        for (Claimed message : claimed) {
+        for (LeasedMessage message : claimed) {
             (tried.add(SentLog.Identity.of(message)) ? fresh : backAgain).add(message);
         }
         if (!fresh.isEmpty()) {
@@ -79,32 +79,32 @@ final class Round {
     }
 
     /** Delivers the messages, and returns those that succeeded as their next attempt. */
-    private List<Claimed> loseAcknowledgements(ManualWorker worker, List<Claimed> messages) {
-        Map<Long, Claimed> byId = messages.stream().collect(toMap(Claimed::id, message -> message));
+    private List<LeasedMessage> loseAcknowledgements(ManualWorker worker, List<LeasedMessage> messages) {
+        Map<Long, LeasedMessage> byId = messages.stream().collect(toMap(LeasedMessage::id, message -> message));
         boolean transactional = worker.isTransactional(messages.get(0).queue());
         // A transaction acknowledges by itself. With a stale token it is refused and rolls back, as after a takeover.
-        List<Claimed> first = transactional
+        List<LeasedMessage> first = transactional
                 ? messages.stream()
                         .map(message -> message.asClaimed(NO_HOLDERS_TOKEN, message.attempt()))
                         .toList()
                 : messages;
-        List<Claimed> again = new ArrayList<>();
-        Map<Claimed, Outcome> setbacks = new LinkedHashMap<>();
+        List<LeasedMessage> again = new ArrayList<>();
+        Map<LeasedMessage, Outcome> unsuccessful = new LinkedHashMap<>();
         worker.perform(first).forEach((delivered, outcome) -> {
-            Claimed held = requireNonNull(byId.get(delivered.id()));
+            LeasedMessage held = requireNonNull(byId.get(delivered.id()));
             @SuppressWarnings("ReferenceEquality") // A release by the handler is another instance.
             boolean refused = transactional && outcome == Outcome.RELEASED;
             if (refused || outcome instanceof Outcome.Done) {
                 again.add(held.asClaimed(held.token(), held.attempt() + 1));
             } else {
-                setbacks.put(held, outcome);
+                unsuccessful.put(held, outcome);
             }
         });
-        settle(setbacks);
+        settle(unsuccessful);
         return again;
     }
 
-    private void settle(Map<Claimed, Outcome> outcomes) {
+    private void settle(Map<LeasedMessage, Outcome> outcomes) {
         write(outcomes);
         for (Outcome outcome : outcomes.values()) {
             if (outcome instanceof Outcome.Failed failed) {
@@ -120,12 +120,12 @@ final class Round {
         }
     }
 
-    private void write(Map<Claimed, Outcome> outcomes) {
+    private void write(Map<LeasedMessage, Outcome> outcomes) {
         if (!outcomes.isEmpty()) {
-            var settlement = new Settlement(
-                    engine.database(), outcomes.keySet().iterator().next().queue());
-            outcomes.forEach(settlement::add);
-            settlement.commit();
+            var writer = new OutcomeWriter(
+                    engine.context(), outcomes.keySet().iterator().next().queue());
+            outcomes.forEach(writer::add);
+            writer.writeAll();
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.trunkline.testkit;
 
-import dev.trunkline.internal.Engine;
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Resources;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.worker.Claimed;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.engine.Engine;
+import dev.trunkline.internal.runtime.Resources;
+import dev.trunkline.internal.store.LeasedMessage;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,7 +22,7 @@ final class SentLog {
     private static final Sql STORED = new Sql(Resources.read(SentLog.class, "stored.sql"));
 
     record Identity(String queue, long id) {
-        static Identity of(Claimed message) {
+        static Identity of(LeasedMessage message) {
             return new Identity(message.queue(), message.id());
         }
     }
@@ -37,7 +37,7 @@ final class SentLog {
 
     /** Notes all that the database holds, and returns which messages those are. */
     synchronized Set<Identity> read() {
-        return new HashSet<>(engine.database().list(STORED, row -> {
+        return new HashSet<>(engine.store().database().list(STORED, row -> {
             var identity = new Identity(row.getString("queue"), row.getLong("id"));
             seen.putIfAbsent(identity, message(row));
             return identity;
@@ -45,7 +45,7 @@ final class SentLog {
     }
 
     /** These are about to be run. */
-    synchronized void keep(List<Claimed> messages) {
+    synchronized void keep(List<LeasedMessage> messages) {
         List<Identity> identities = messages.stream().map(Identity::of).toList();
         run.addAll(identities);
         if (!seen.keySet().containsAll(identities)) {
@@ -55,8 +55,9 @@ final class SentLog {
 
     synchronized <T> List<SentMessage<T>> of(String queue, Class<T> bodyType) {
         // Refuses an unknown queue, to which a test could otherwise assert for ever that nothing is sent.
-        String name =
-                engine.database().value(new Sql("select name from trunkline._queue_named(?)", queue), String.class);
+        String name = engine.store()
+                .database()
+                .value(new Sql("select name from trunkline._queue_named(?)", queue), String.class);
         Set<Identity> present = read();
         return seen.entrySet().stream()
                 .filter(one -> one.getKey().queue().equals(name))

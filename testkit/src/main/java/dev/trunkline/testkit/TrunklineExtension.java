@@ -3,7 +3,7 @@ package dev.trunkline.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.check.Checks;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;

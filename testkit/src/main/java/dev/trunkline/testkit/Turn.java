@@ -3,16 +3,16 @@ package dev.trunkline.testkit;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.trunkline.TrunklineException;
-import dev.trunkline.internal.Borrowed;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.BorrowedConnection;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.Sql;
 
 /** One test's sole use of a database. The lock is in the database, so that tests in other JVMs wait too. */
 final class Turn implements AutoCloseable {
     private static final Sql TRY = Sql.BEGIN.then(new Sql("select pg_try_advisory_xact_lock(1414660000, 0)"));
     private static final int MAX_MINUTES = 10;
 
-    private final Borrowed holder;
+    private final BorrowedConnection holder;
 
     Turn(Database database) {
         try {
@@ -24,9 +24,9 @@ final class Turn implements AutoCloseable {
     }
 
     /** Those who wait hold no connection, or they could use up the pool of the test whose turn it is. */
-    private static Borrowed await(Database database) throws InterruptedException {
+    private static BorrowedConnection await(Database database) throws InterruptedException {
         for (long began = System.nanoTime(); System.nanoTime() - began < MINUTES.toNanos(MAX_MINUTES); ) {
-            Borrowed borrowed = database.borrow();
+            BorrowedConnection borrowed = database.borrow();
             boolean locked = false;
             try {
                 locked = borrowed.call(connection ->

@@ -2,7 +2,7 @@ package dev.trunkline.bench.contenders;
 
 import dev.trunkline.bench.rig.Database;
 import dev.trunkline.bench.rig.SqlQueue;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.schema.Schema;
 import java.sql.Connection;
 import java.sql.SQLException;
 

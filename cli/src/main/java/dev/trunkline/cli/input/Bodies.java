@@ -2,8 +2,8 @@ package dev.trunkline.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.trunkline.cli.Shell;
-import dev.trunkline.internal.Json;
+import dev.trunkline.cli.shell.Shell;
+import dev.trunkline.internal.check.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.trunkline.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.trunkline.internal.Json;
+import dev.trunkline.internal.check.Json;
 import java.io.BufferedReader;
 import java.io.FilterInputStream;
 import java.io.IOException;

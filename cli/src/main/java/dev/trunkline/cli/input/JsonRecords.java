@@ -1,7 +1,7 @@
 package dev.trunkline.cli.input;
 
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Text;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.check.Text;
 import java.io.InputStream;
 import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;

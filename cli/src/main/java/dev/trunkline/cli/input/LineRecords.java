@@ -1,6 +1,6 @@
 package dev.trunkline.cli.input;
 
-import dev.trunkline.internal.Json;
+import dev.trunkline.internal.check.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,13 @@
 package dev.trunkline.cli.messages;
 
-import dev.trunkline.cli.Consent;
-import dev.trunkline.cli.Failure;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.cli.QueueNames;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Words;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.Consent;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.QueueNames;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.shell.Failure;
+import dev.trunkline.cli.text.Words;
+import dev.trunkline.internal.store.QueueStore;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -19,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "cancel",
         description = "Remove messages, and stop the handlers that hold them.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = "  trunkline cancel emails 17 18")
 public final class CancelCommand extends QueueCommand {
     @Parameters(
@@ -36,18 +35,14 @@ public final class CancelCommand extends QueueCommand {
     final Report report = new Report();
 
     @Override
-    protected void run(Database database) throws IOException {
+    protected void run(QueueStore store) throws IOException {
         Ids.requireIn(
-                database,
-                "messages",
-                QueueNames.stored(database, queue),
-                ids,
-                "ready, delayed, leased or waiting message");
+                store, "messages", QueueNames.stored(store, queue), ids, "ready, delayed, leased or waiting message");
         consent.require(shell(), "remove " + Words.count(ids.size(), "message") + " from " + queue);
         long removed = 0;
         // A commit for each, so that no lock is held while the next is waited for.
         for (long id : ids) {
-            removed += database.value(new Sql("select trunkline.cancel(?, ?)", queue, id), Boolean.class) ? 1 : 0;
+            removed += store.cancel(queue, id) ? 1 : 0;
         }
         report.done(shell(), "removed", removed, "Cancelled " + Words.count(removed, "message") + ".");
         if (removed < ids.size()) {

@@ -1,14 +1,14 @@
 package dev.trunkline.cli.messages;
 
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.cli.QueueNames;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Times;
-import dev.trunkline.cli.Words;
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.QueueNames;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.text.Times;
+import dev.trunkline.cli.text.Words;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.store.QueueStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "dead",
         description = "List dead letters, each with its last error.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {"  trunkline dead emails", "  trunkline dead emails --error timeout --json"})
 public final class DeadCommand extends QueueCommand {
     private static final String MATCHES = " from trunkline.dead_letters"
@@ -41,8 +41,8 @@ public final class DeadCommand extends QueueCommand {
     final Report report = new Report();
 
     @Override
-    protected void run(Database database) {
-        String name = QueueNames.stored(database, queue);
+    protected void run(QueueStore store) {
+        String name = QueueNames.stored(store, queue);
         // A table needs only the start of a body that may take megabytes.
         String columns = report.isJson() ? "*" : "id, attempt, died_at, left(body::text, 100) as body, error";
         var page = new Report.Listing(
@@ -51,12 +51,13 @@ public final class DeadCommand extends QueueCommand {
                 DeadCommand::cells);
         report.print(
                 shell(),
-                report.lines(database, page, name, after, error, Checks.positive("--max", max)),
+                report.lines(store, page, name, after, error, Checks.positive("--max", max)),
                 "Queue " + name + " has no " + (error.isEmpty() && after == 0 ? "" : "such ") + "dead letters.");
 
-        List<Long> lastAndNext = database.list(
-                new Sql("select id" + MATCHES + " offset ? limit 2", name, after, error, max - 1),
-                row -> row.getLong(1));
+        List<Long> lastAndNext = store.database()
+                .list(
+                        new Sql("select id" + MATCHES + " offset ? limit 2", name, after, error, max - 1),
+                        row -> row.getLong(1));
         if (lastAndNext.size() == 2) {
             shell().say("There are more. Add --after " + lastAndNext.get(0) + ".");
         }

@@ -2,13 +2,13 @@ package dev.trunkline.cli.messages;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.trunkline.cli.Failure;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.cli.Shell;
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.shell.Failure;
+import dev.trunkline.cli.shell.Shell;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.store.QueueStore;
+import dev.trunkline.internal.store.QueueStore.PrintedMessage;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -20,18 +20,10 @@ import picocli.CommandLine.Option;
             "Lease messages, and print each as a line of JSON.",
             "A message that is not acknowledged comes back when its lease ends."
         },
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {"  trunkline receive emails", "  trunkline receive emails --max 100 --wait 5s --ack"})
 public final class ReceiveCommand extends QueueCommand {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
-
-    // The database writes the line, so that the body is never parsed on its way out.
-    private static final String RECEIVE = """
-            select m.id, m.token, row_to_json(m)::text
-              from (select id, token, attempt, body, headers, key, checkpoint, enqueued_at, leased_until
-                      from trunkline.receive(?, ?, worker => 'trunkline receive')) m""";
-
-    private record Message(long id, long token, String json) {}
 
     @Option(names = "--max", paramLabel = "N", description = "Take up to this many. 1 by default.")
     int max = 1;
@@ -43,8 +35,8 @@ public final class ReceiveCommand extends QueueCommand {
     boolean ack;
 
     @Override
-    protected void run(Database database) throws InterruptedException {
-        List<Message> messages = receive(database);
+    protected void run(QueueStore store) throws InterruptedException {
+        List<PrintedMessage> messages = receive(store);
         messages.forEach(message -> shell().out().println(Shell.printable(message.json())));
         if (shell().out().checkError()) {
             throw new Failure("standard output could not be written. The messages come back when their leases end.");
@@ -52,16 +44,15 @@ public final class ReceiveCommand extends QueueCommand {
         if (messages.isEmpty()) {
             shell().say("No message is ready.");
         } else if (ack) {
-            acknowledge(database, messages);
+            acknowledge(store, messages);
         }
     }
 
-    private List<Message> receive(Database database) throws InterruptedException {
-        var receive = new Sql(RECEIVE, queue, Checks.positive("--max", max));
+    private List<PrintedMessage> receive(QueueStore store) throws InterruptedException {
+        Checks.positive("--max", max);
         long deadline = System.nanoTime() + wait.toNanos();
         while (true) {
-            List<Message> messages =
-                    database.list(receive, row -> new Message(row.getLong(1), row.getLong(2), row.getString(3)));
+            List<PrintedMessage> messages = store.receivePrinted(queue, max, "trunkline receive");
             long left = deadline - System.nanoTime();
             if (!messages.isEmpty() || left <= 0) {
                 return messages;
@@ -70,13 +61,12 @@ public final class ReceiveCommand extends QueueCommand {
         }
     }
 
-    private void acknowledge(Database database, List<Message> messages) {
-        var acknowledge = new Sql(
-                "select count(*) from trunkline.ack_batch(?, ?, ?)",
-                queue,
-                messages.stream().mapToLong(Message::id).toArray(),
-                messages.stream().mapToLong(Message::token).toArray());
-        long refused = messages.size() - database.value(acknowledge, Long.class);
+    private void acknowledge(QueueStore store, List<PrintedMessage> messages) {
+        long refused = messages.size()
+                - store.ack(
+                        queue,
+                        messages.stream().mapToLong(PrintedMessage::id).toArray(),
+                        messages.stream().mapToLong(PrintedMessage::token).toArray());
         if (refused > 0) {
             throw new Failure(refused + " of " + messages.size() + " messages were printed but not acknowledged: they"
                     + " were cancelled, or their leases ran out and they have a new holder.");

@@ -1,21 +1,21 @@
 package dev.trunkline.cli.messages;
 
-import dev.trunkline.cli.Failure;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.Words;
-import dev.trunkline.internal.Database;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.shell.Failure;
+import dev.trunkline.cli.text.Words;
+import dev.trunkline.internal.store.QueueStore;
 import picocli.CommandLine.Command;
 
 @Command(
         name = "redrive",
         description = "Put dead letters back in their queue, with fresh attempts.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {"  trunkline redrive emails 17 18", "  trunkline redrive emails --all"})
 public final class RedriveCommand extends DeadLetterChoice {
     @Override
-    protected void run(Database database) {
-        long chosen = count(database);
-        long redriven = apply(database, "redrive");
+    protected void run(QueueStore store) {
+        long chosen = count(store);
+        long redriven = all ? store.redriveAll(queue) : store.redrive(queue, ids);
         report.done(
                 shell(),
                 "redriven",

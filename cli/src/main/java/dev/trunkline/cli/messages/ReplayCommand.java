@@ -1,16 +1,14 @@
 package dev.trunkline.cli.messages;
 
-import dev.trunkline.cli.Durations;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.cli.QueueNames;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Times;
-import dev.trunkline.cli.Words;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.QueueNames;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.text.Durations;
+import dev.trunkline.cli.text.Times;
+import dev.trunkline.cli.text.Words;
+import dev.trunkline.internal.store.QueueStore;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +20,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "replay",
         description = "Send archived messages again, as new messages.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {
             "  trunkline replay emails 17 18",
             "  trunkline replay emails --since 2h",
@@ -47,21 +45,16 @@ public final class ReplayCommand extends QueueCommand {
     final Report report = new Report();
 
     @Override
-    protected void run(Database database) {
+    protected void run(QueueStore store) {
         if ((since == null) == ids.isEmpty() || (since == null && until != null)) {
             throw new IllegalArgumentException(
                     "give either the ids of archived messages, or --since with an optional --until");
         }
-        String name = QueueNames.stored(database, queue);
-        Ids.requireIn(database, "archived", name, ids, "archived message");
-        Sql replay = since == null
-                ? new Sql("select trunkline.replay(?, ?)", name, Sql.longs(ids))
-                : new Sql(
-                        "select trunkline.replay_range(?, ?::timestamptz, ?::timestamptz)",
-                        name,
-                        moment(database, since),
-                        until == null ? Instant.MAX : moment(database, until));
-        long sent = database.value(replay, Long.class);
+        String name = QueueNames.stored(store, queue);
+        Ids.requireIn(store, "archived", name, ids, "archived message");
+        long sent = since == null
+                ? store.replay(name, ids)
+                : store.replay(name, moment(store, since), until == null ? Instant.MAX : moment(store, until));
         report.done(
                 shell(),
                 "sent",
@@ -70,12 +63,10 @@ public final class ReplayCommand extends QueueCommand {
                         + (sent == 0 ? " A queue keeps what is done only if it has --archive-for." : ""));
     }
 
-    private static Instant moment(Database database, String text) {
+    private static Instant moment(QueueStore store, String text) {
         if (text.indexOf('-') > 0 || text.contains(":") || text.contains("/")) {
             return Times.parse(text);
         }
-        return database.value(new Sql("select clock_timestamp()"), OffsetDateTime.class)
-                .toInstant()
-                .minus(Durations.parse(text));
+        return store.now().minus(Durations.parse(text));
     }
 }

@@ -2,15 +2,15 @@ package dev.trunkline.cli.messages;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.trunkline.cli.Failure;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.cli.QueueNames;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Times;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.QueueNames;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.shell.Failure;
+import dev.trunkline.cli.text.Times;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.store.QueueStore;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Set;
@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 @Command(
         name = "show",
         description = "Show one message, in any state, without receiving it.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {"  trunkline show emails 17", "  trunkline show emails 17 --json"})
 public final class ShowCommand extends QueueCommand {
     // One statement, so that a message is found even as it moves from one view to the next.
@@ -39,9 +39,10 @@ public final class ShowCommand extends QueueCommand {
     final Report report = new Report();
 
     @Override
-    protected void run(Database database) {
-        String name = QueueNames.stored(database, queue);
-        List<String> found = database.list(new Sql(FIND, name, id, name, id, name, id), row -> row.getString(1));
+    protected void run(QueueStore store) {
+        String name = QueueNames.stored(store, queue);
+        List<String> found =
+                store.database().list(new Sql(FIND, name, id, name, id, name, id), row -> row.getString(1));
         if (found.isEmpty()) {
             throw new Failure("queue " + name + " has no message " + id
                     + ". One that is done is kept only if the queue has --archive-for.");

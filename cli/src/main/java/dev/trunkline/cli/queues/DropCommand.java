@@ -1,11 +1,11 @@
 package dev.trunkline.cli.queues;
 
-import dev.trunkline.cli.Consent;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.cli.Words;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.Consent;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.text.Words;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.store.QueueStore;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "drop",
         description = "Remove a queue, with all that belongs to it.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {"  trunkline drop emails", "  trunkline drop emails --yes"})
 public final class DropCommand extends QueueCommand {
     private static final String CONTENTS = """
@@ -31,12 +31,13 @@ public final class DropCommand extends QueueCommand {
     final Consent consent = new Consent();
 
     @Override
-    protected void run(Database database) throws IOException {
-        String contents =
-                database.list(new Sql(CONTENTS, queue), DropCommand::inWords).get(0);
+    protected void run(QueueStore store) throws IOException {
+        String contents = store.database()
+                .list(new Sql(CONTENTS, queue), DropCommand::inWords)
+                .get(0);
         String what = "queue " + queue + " (" + contents + ")";
         consent.require(shell(), "remove " + what);
-        database.execute(new Sql("select trunkline.drop_queue(?)", queue));
+        store.dropQueue(queue);
         shell().say("Removed " + what + ".");
     }
 

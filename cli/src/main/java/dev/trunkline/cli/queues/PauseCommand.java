@@ -1,20 +1,19 @@
 package dev.trunkline.cli.queues;
 
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.internal.store.QueueStore;
 import picocli.CommandLine.Command;
 
 @Command(
         name = "pause",
         description = "Stop delivering a queue's messages. Sends go on.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = "  trunkline pause emails")
 public final class PauseCommand extends QueueCommand {
     @Override
-    protected void run(Database database) {
-        database.execute(new Sql("select trunkline.pause(?)", queue));
+    protected void run(QueueStore store) {
+        store.pause(queue);
         shell().say("Queue " + queue + " is paused.");
     }
 }

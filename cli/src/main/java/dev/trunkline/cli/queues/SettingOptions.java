@@ -1,7 +1,7 @@
 package dev.trunkline.cli.queues;
 
-import dev.trunkline.cli.Durations;
-import dev.trunkline.internal.Json;
+import dev.trunkline.cli.text.Durations;
+import dev.trunkline.internal.check.Json;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -2,13 +2,13 @@ package dev.trunkline.cli.queues;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.trunkline.cli.DatabaseCommand;
-import dev.trunkline.cli.Durations;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Shell;
-import dev.trunkline.cli.Times;
-import dev.trunkline.internal.Database;
+import dev.trunkline.cli.command.DatabaseCommand;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.shell.Shell;
+import dev.trunkline.cli.text.Durations;
+import dev.trunkline.cli.text.Times;
+import dev.trunkline.internal.store.QueueStore;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "stats",
         description = "Count the messages in each state.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {"  trunkline stats --watch", "  trunkline stats emails --json"})
 public final class StatsCommand extends DatabaseCommand {
     private static final Report.Listing STATS = new Report.Listing(
@@ -50,10 +50,10 @@ public final class StatsCommand extends DatabaseCommand {
     final Report report = new Report();
 
     @Override
-    protected void run(Database database) throws InterruptedException {
+    protected void run(QueueStore store) throws InterruptedException {
         boolean redraw = watch && !report.isJson() && shell().canDraw(Shell.Fact.OUT_IS_TERMINAL);
         while (true) {
-            List<String> lines = report.lines(database, STATS, queue);
+            List<String> lines = report.lines(store, STATS, queue);
             if (redraw) {
                 shell().out().print(CLEAR_SCREEN);
                 shell().print(Times.format(Instant.now(), ZoneId.systemDefault()) + "  (Ctrl-C ends)\n");

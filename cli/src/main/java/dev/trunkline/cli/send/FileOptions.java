@@ -1,10 +1,10 @@
 package dev.trunkline.cli.send;
 
-import dev.trunkline.cli.Shell;
 import dev.trunkline.cli.input.BadLine;
 import dev.trunkline.cli.input.Format;
 import dev.trunkline.cli.input.Input;
 import dev.trunkline.cli.input.Records;
+import dev.trunkline.cli.shell.Shell;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.trunkline.cli.send;
 
-import dev.trunkline.internal.Envelope;
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Text;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.check.Text;
+import dev.trunkline.internal.store.Envelope;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

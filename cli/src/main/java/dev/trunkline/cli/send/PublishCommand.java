@@ -1,15 +1,13 @@
 package dev.trunkline.cli.send;
 
-import dev.trunkline.cli.DatabaseCommand;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Words;
+import dev.trunkline.cli.command.DatabaseCommand;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
 import dev.trunkline.cli.input.Bodies;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Envelope;
-import dev.trunkline.internal.Sends;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.Text;
+import dev.trunkline.cli.text.Words;
+import dev.trunkline.internal.check.Text;
+import dev.trunkline.internal.store.Envelope;
+import dev.trunkline.internal.store.QueueStore;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,7 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "publish",
         description = "Send a copy to each queue that subscribes to a topic.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = "  trunkline publish orders.eu.paid '{\"order\": 42}'")
 public final class PublishCommand extends DatabaseCommand {
     @Parameters(index = "0", paramLabel = "TOPIC", description = "Words with dots between them.")
@@ -43,10 +41,9 @@ public final class PublishCommand extends DatabaseCommand {
     final Report report = new Report();
 
     @Override
-    protected void run(Database database) throws IOException {
+    protected void run(QueueStore store) throws IOException {
         Envelope envelope = options.envelope(due);
-        Sql publish = Sends.publication(Text.requireTopic(topic), Bodies.of(body, shell()), envelope);
-        int queues = Sends.alone(database, "topic " + topic, 1, publish.alone(), row -> row.getInt(1));
+        int queues = store.publish(null, Text.requireTopic(topic), Bodies.of(body, shell()), envelope);
         report.done(
                 shell(),
                 "queues",

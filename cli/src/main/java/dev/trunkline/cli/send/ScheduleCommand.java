@@ -1,13 +1,12 @@
 package dev.trunkline.cli.send;
 
-import dev.trunkline.cli.DatabaseCommand;
-import dev.trunkline.cli.Durations;
-import dev.trunkline.cli.Failure;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Times;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.DatabaseCommand;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.shell.Failure;
+import dev.trunkline.cli.text.Durations;
+import dev.trunkline.cli.text.Times;
+import dev.trunkline.internal.store.QueueStore;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,7 +22,7 @@ import picocli.CommandLine.Parameters;
         description = "List, set or remove schedules, which send at set times.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {ScheduleCommand.Listing.class, ScheduleSetCommand.class, ScheduleCommand.Removal.class},
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {
             "  trunkline schedule list",
             "  trunkline schedule set weekly reports '{}' --cron '0 3 * * MON' --zone UTC",
@@ -33,7 +32,7 @@ public final class ScheduleCommand {
     @Command(
             name = "list",
             description = "List the schedules, soonest first.",
-            footerHeading = Main.EXAMPLES,
+            footerHeading = Subcommand.EXAMPLES,
             footer = "  trunkline schedule list --json")
     static final class Listing extends DatabaseCommand {
         private static final Report.Listing SCHEDULES = new Report.Listing(
@@ -53,8 +52,8 @@ public final class ScheduleCommand {
         final Report report = new Report();
 
         @Override
-        protected void run(Database database) {
-            report.print(shell(), report.lines(database, SCHEDULES), "There are no schedules.");
+        protected void run(QueueStore store) {
+            report.print(shell(), report.lines(store, SCHEDULES), "There are no schedules.");
         }
 
         private static String timing(ResultSet row) throws SQLException {
@@ -70,15 +69,15 @@ public final class ScheduleCommand {
     @Command(
             name = "remove",
             description = "Remove a schedule. What it has sent stays.",
-            footerHeading = Main.EXAMPLES,
+            footerHeading = Subcommand.EXAMPLES,
             footer = "  trunkline schedule remove weekly")
     static final class Removal extends DatabaseCommand {
         @Parameters(paramLabel = "NAME", description = "The schedule's name.")
         String name = "";
 
         @Override
-        protected void run(Database database) {
-            if (!database.value(new Sql("select trunkline.unschedule(?)", name), Boolean.class)) {
+        protected void run(QueueStore store) {
+            if (!store.unschedule(name)) {
                 throw new Failure("schedule \"" + name + "\" does not exist. See `trunkline schedule list`.");
             }
             shell().say("Removed schedule " + name + ".");

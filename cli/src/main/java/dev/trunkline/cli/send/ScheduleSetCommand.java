@@ -1,18 +1,18 @@
 package dev.trunkline.cli.send;
 
 import dev.trunkline.MissedRuns;
-import dev.trunkline.cli.DatabaseCommand;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueNames;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Times;
+import dev.trunkline.cli.command.DatabaseCommand;
+import dev.trunkline.cli.command.QueueNames;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
 import dev.trunkline.cli.input.Bodies;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Json;
-import dev.trunkline.internal.Pending;
+import dev.trunkline.cli.text.Times;
+import dev.trunkline.internal.check.Json;
 import dev.trunkline.internal.schedule.CronTimes;
 import dev.trunkline.internal.schedule.Recurrence;
 import dev.trunkline.internal.schedule.Scheduler;
+import dev.trunkline.internal.store.Envelope;
+import dev.trunkline.internal.store.QueueStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
             "Create or replace a schedule, and show its next runs.",
             "It sends while any worker or application has the database open."
         },
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {
             "  trunkline schedule set weekly reports '{}' --cron '0 3 * * MON' --zone UTC",
             "  trunkline schedule set poll feeds '\"all\"' --every 5m --unique-key poll"
@@ -79,16 +79,17 @@ final class ScheduleSetCommand extends DatabaseCommand {
     final Report report = new Report();
 
     @Override
-    protected void run(Database database) throws IOException {
+    protected void run(QueueStore store) throws IOException {
         ZoneId clock = Objects.requireNonNullElse(zone, ZoneId.systemDefault());
         Recurrence times = times(clock);
-        var message = new Pending(
-                QueueNames.stored(database, queue),
-                Bodies.of(body, shell()),
-                options.envelope(new MessageOptions.Due()));
+        String storedQueue = QueueNames.stored(store, queue);
+        String json = Bodies.of(body, shell());
+        Envelope envelope = options.envelope(new MessageOptions.Due());
         Instant next;
-        try (var scheduler = new Scheduler(database)) {
-            next = scheduler.declare(name, times, missed, message).nextAt();
+        try (var scheduler = new Scheduler(store)) {
+            next = scheduler
+                    .declare(name, times, missed, storedQueue, json, envelope)
+                    .nextAt();
         }
         Stream<Instant> runs = Stream.iterate(next, times::after).limit(RUNS_SHOWN);
         if (report.isJson()) {

@@ -1,16 +1,15 @@
 package dev.trunkline.cli.send;
 
 import dev.trunkline.Sent;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.cli.Report;
-import dev.trunkline.cli.Words;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
 import dev.trunkline.cli.input.Bodies;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Envelope;
-import dev.trunkline.internal.Outgoing;
-import dev.trunkline.internal.Schema;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.text.Words;
+import dev.trunkline.internal.schema.Schema;
+import dev.trunkline.internal.store.Envelope;
+import dev.trunkline.internal.store.MessageBatch;
+import dev.trunkline.internal.store.QueueStore;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,7 +23,7 @@ import picocli.CommandLine.Parameters;
             "Send a message and print its id, or send a file of messages.",
             "A file goes in whole or not at all."
         },
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {
             "  trunkline send emails '{\"to\": \"ada@example.com\"}' --delay 5m",
             "  trunkline send emails --file people.csv",
@@ -55,33 +54,33 @@ public final class SendCommand extends QueueCommand {
     final Report report = new Report();
 
     @Override
-    protected void prepare(Database database) {
+    protected void prepare(QueueStore store) {
         if (create) {
-            Schema.migrate(database);
-            database.execute(new Sql("select trunkline.create_queue(?)", queue));
+            Schema.migrate(store.database());
+            store.createQueue(queue, "{}");
         } else {
-            super.prepare(database);
+            super.prepare(store);
         }
     }
 
     @Override
-    protected void run(Database database) throws IOException {
+    protected void run(QueueStore store) throws IOException {
         Envelope envelope = options.envelope(due);
         if (body == null) {
             // Sends nothing, but finds a wrong name or option before anyone types, and before a line can be blamed.
-            new Outgoing(queue, envelope.timing()).commit(database);
+            store.send(new MessageBatch(queue, envelope.timing()));
         }
         if (file.given()) {
-            sendMany(database, envelope);
+            sendMany(store, envelope);
         } else {
-            sendOne(database, envelope);
+            sendOne(store, envelope);
         }
     }
 
-    private void sendOne(Database database, Envelope envelope) throws IOException {
-        var outgoing = new Outgoing(queue, envelope.timing());
-        outgoing.add(Bodies.of(body, shell()), envelope);
-        Sent sent = outgoing.commit(database).get(0);
+    private void sendOne(QueueStore store, Envelope envelope) throws IOException {
+        var batch = new MessageBatch(queue, envelope.timing());
+        batch.add(Bodies.of(body, shell()), envelope);
+        Sent sent = store.send(batch).get(0);
         String json = "{\"id\":" + sent.id() + ",\"duplicate\":" + sent.duplicate() + "}";
         shell().out().println(report.isJson() ? json : String.valueOf(sent.id()));
         if (sent.duplicate() && !report.isJson()) {
@@ -89,7 +88,7 @@ public final class SendCommand extends QueueCommand {
         }
     }
 
-    private void sendMany(Database database, Envelope envelope) throws IOException {
+    private void sendMany(QueueStore store, Envelope envelope) throws IOException {
         if (body != null) {
             throw new IllegalArgumentException(
                     "a BODY does not go with --file, --lines, --format or --delimiter. Name a file with --file.");
@@ -98,7 +97,7 @@ public final class SendCommand extends QueueCommand {
             throw new IllegalArgumentException(
                     "--unique-key is for one message: it would drop all of a file but the first.");
         }
-        long sent = file.read(shell(), records -> new Upload(queue, envelope).send(records, database));
+        long sent = file.read(shell(), records -> new Upload(store, queue, envelope).send(records));
         report.done(shell(), "sent", sent, "Sent " + Words.count(sent, "message") + " to " + queue + ".");
     }
 }

@@ -1,16 +1,15 @@
 package dev.trunkline.cli.send;
 
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.QueueCommand;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.cli.command.QueueCommand;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.internal.store.QueueStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "subscribe",
         description = "Have a queue get a copy of what is published to a topic.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = {"  trunkline subscribe invoices 'orders.*.paid'", "  trunkline subscribe audit 'orders.#'"})
 public final class SubscribeCommand extends QueueCommand {
     @Parameters(
@@ -20,8 +19,8 @@ public final class SubscribeCommand extends QueueCommand {
     String pattern = "";
 
     @Override
-    protected void run(Database database) {
-        database.execute(new Sql("select trunkline.subscribe(?, ?)", queue, pattern));
+    protected void run(QueueStore store) {
+        store.subscribe(queue, pattern);
         shell().say("Queue " + queue + " subscribes to " + pattern);
     }
 }

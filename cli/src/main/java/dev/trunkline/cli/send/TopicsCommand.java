@@ -1,9 +1,9 @@
 package dev.trunkline.cli.send;
 
-import dev.trunkline.cli.DatabaseCommand;
-import dev.trunkline.cli.Main;
-import dev.trunkline.cli.Report;
-import dev.trunkline.internal.Database;
+import dev.trunkline.cli.command.DatabaseCommand;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.internal.store.QueueStore;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "topics",
         description = "List which queue subscribes to which topics.",
-        footerHeading = Main.EXAMPLES,
+        footerHeading = Subcommand.EXAMPLES,
         footer = "  trunkline topics --json")
 public final class TopicsCommand extends DatabaseCommand {
     private static final Report.Listing SUBSCRIPTIONS = new Report.Listing(
@@ -23,7 +23,7 @@ public final class TopicsCommand extends DatabaseCommand {
     final Report report = new Report();
 
     @Override
-    protected void run(Database database) {
-        report.print(shell(), report.lines(database, SUBSCRIPTIONS), "No queue subscribes to a topic.");
+    protected void run(QueueStore store) {
+        report.print(shell(), report.lines(store, SUBSCRIPTIONS), "No queue subscribes to a topic.");
     }
 }

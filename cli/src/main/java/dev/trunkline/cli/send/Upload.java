@@ -1,16 +1,16 @@
 package dev.trunkline.cli.send;
 
 import dev.trunkline.TrunklineException;
-import dev.trunkline.cli.Failure;
 import dev.trunkline.cli.input.BadLine;
 import dev.trunkline.cli.input.Records;
 import dev.trunkline.cli.input.Records.Body;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Envelope;
-import dev.trunkline.internal.Outgoing;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.SqlErrors;
-import dev.trunkline.internal.Threads;
+import dev.trunkline.cli.shell.Failure;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.db.SqlErrors;
+import dev.trunkline.internal.runtime.Threads;
+import dev.trunkline.internal.store.Envelope;
+import dev.trunkline.internal.store.MessageBatch;
+import dev.trunkline.internal.store.QueueStore;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,17 +27,19 @@ final class Upload {
     private static final int BATCH_MESSAGES = 4096;
     private static final int BATCH_CHARACTERS = 1 << 20;
 
+    private final QueueStore store;
     private final String queue;
     private final Envelope envelope;
 
-    Upload(String queue, Envelope envelope) {
+    Upload(QueueStore store, String queue, Envelope envelope) {
+        this.store = store;
         this.queue = queue;
         this.envelope = envelope;
     }
 
     /** Returns how many were sent. Throws {@link BadLine} for the one that cannot be. */
-    long send(Records records, Database database) {
-        return database.call(connection -> {
+    long send(Records records) {
+        return store.database().call(connection -> {
             Sql.BEGIN.execute(connection);
             long sent = stream(records, connection);
             commit(connection);
@@ -100,7 +102,7 @@ final class Upload {
 
     private void store(List<Body> batch, Connection tx) {
         try {
-            outgoing(batch).sendIn(tx);
+            store.send(tx, outgoing(batch));
         } catch (IllegalArgumentException refusal) {
             blame(batch, tx);
             throw refusal;
@@ -113,7 +115,7 @@ final class Upload {
     private void blame(List<Body> suspects, Connection tx) {
         try {
             new Sql("rollback").then(Sql.BEGIN).execute(tx);
-            outgoing(suspects).sendIn(tx);
+            store.send(tx, outgoing(suspects));
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
         } catch (IllegalArgumentException refusal) {
@@ -137,8 +139,8 @@ final class Upload {
         }
     }
 
-    private Outgoing outgoing(List<Body> batch) {
-        var outgoing = new Outgoing(queue, envelope.timing());
+    private MessageBatch outgoing(List<Body> batch) {
+        var outgoing = new MessageBatch(queue, envelope.timing());
         batch.forEach(body -> outgoing.add(body.json(), envelope));
         return outgoing;
     }

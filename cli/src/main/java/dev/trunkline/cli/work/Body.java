@@ -1,6 +1,6 @@
 package dev.trunkline.cli.work;
 
-import dev.trunkline.internal.Json;
+import dev.trunkline.internal.check.Json;
 import java.io.StringWriter;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;

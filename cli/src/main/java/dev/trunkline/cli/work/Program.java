@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.trunkline.Delivery;
-import dev.trunkline.internal.Threads;
+import dev.trunkline.internal.runtime.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.trunkline.cli.work;
 
-import dev.trunkline.internal.Threads;
+import dev.trunkline.internal.runtime.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;

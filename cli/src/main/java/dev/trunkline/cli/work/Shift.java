@@ -5,7 +5,7 @@ import dev.trunkline.QueueStats;
 import dev.trunkline.Trunkline;
 import dev.trunkline.TrunklineException;
 import dev.trunkline.Worker;
-import dev.trunkline.internal.SqlErrors;
+import dev.trunkline.internal.db.SqlErrors;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

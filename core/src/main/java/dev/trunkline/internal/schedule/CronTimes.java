@@ -6,7 +6,8 @@ import com.cronutils.model.CronType;
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
-import dev.trunkline.internal.Text;
+import dev.trunkline.internal.check.Text;
+import dev.trunkline.internal.store.ScheduleTiming;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -42,12 +43,9 @@ public final class CronTimes implements Recurrence {
         nextLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
     }
 
-    String expression() {
-        return expression;
-    }
-
-    ZoneId zone() {
-        return zone;
+    @Override
+    public ScheduleTiming timing() {
+        return new ScheduleTiming(expression, zone.getId(), null);
     }
 
     @Override

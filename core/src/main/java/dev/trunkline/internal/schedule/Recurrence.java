@@ -1,6 +1,7 @@
 package dev.trunkline.internal.schedule;
 
-import dev.trunkline.internal.Checks;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.store.ScheduleTiming;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -13,6 +14,9 @@ public sealed interface Recurrence permits CronTimes, Recurrence.Every {
     /** The first occurrence after {@code time}, given an earlier one. */
     Instant firstAfter(Instant time, Instant earlierOccurrence);
 
+    /** As it is stored. */
+    ScheduleTiming timing();
+
     /** A fixed interval, counted from occurrence to occurrence so that it does not drift. */
     record Every(Duration interval) implements Recurrence {
         public Every {
@@ -20,6 +24,11 @@ public sealed interface Recurrence permits CronTimes, Recurrence.Every {
                 throw new IllegalArgumentException("the interval is " + interval + ". Give 1 second or more.");
             }
             interval = interval.truncatedTo(ChronoUnit.MILLIS);
+        }
+
+        @Override
+        public ScheduleTiming timing() {
+            return new ScheduleTiming(null, null, interval);
         }
 
         @Override

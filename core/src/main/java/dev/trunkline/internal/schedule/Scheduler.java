@@ -4,21 +4,16 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.trunkline.MissedRuns;
 import dev.trunkline.TrunklineException;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Envelope;
-import dev.trunkline.internal.Loop;
-import dev.trunkline.internal.Pending;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.Text;
+import dev.trunkline.internal.check.Text;
+import dev.trunkline.internal.runtime.Loop;
+import dev.trunkline.internal.store.Envelope;
+import dev.trunkline.internal.store.QueueStore;
+import dev.trunkline.internal.store.ScheduleDefinition;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,38 +22,29 @@ public final class Scheduler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration LOOK_EVERY = Duration.ofSeconds(5);
 
-    private final Database database;
+    private final QueueStore store;
     private final Loop loop = new Loop("scheduler", "fire its schedules", this::step);
     private final Semaphore declared = new Semaphore(0);
 
-    public Scheduler(Database database) {
-        this.database = database;
-        if (database.mayExecute("_fire_schedule")) {
+    public Scheduler(QueueStore store) {
+        this.store = store;
+        if (store.mayCall("_fire_schedule")) {
             loop.start();
         }
     }
 
     /** Creates the schedule, or changes what differs. */
-    public StoredSchedule declare(String name, Recurrence times, MissedRuns missedRuns, Pending message) {
-        Instant now = database.value(new Sql("select clock_timestamp()"), OffsetDateTime.class)
-                .toInstant();
-        Envelope envelope = message.envelope();
-        var declare = new Sql(
-                "select trunkline._declare_schedule(?, ?, ?, ?, ?::interval, ?, ?::timestamptz, ?::jsonb, ?::jsonb, ?, ?, ?)",
+    public StoredSchedule declare(
+            String name, Recurrence times, MissedRuns missedRuns, String queue, String body, Envelope envelope) {
+        var definition = new ScheduleDefinition(
                 Text.requireStorable("the schedule's name", name),
-                message.queue(),
-                times instanceof CronTimes cron ? cron.expression() : null,
-                times instanceof CronTimes cron ? cron.zone().getId() : null,
-                times instanceof Recurrence.Every every ? every.interval() : null,
-                missedRuns.name().toLowerCase(Locale.ROOT),
-                times.after(now),
-                message.body(),
-                envelope.headers(),
-                envelope.timing().priority(),
-                envelope.key(),
-                envelope.uniqueKey());
-        StoredSchedule stored = database.list(declare.then(find(name, null)), StoredSchedule::read)
-                .get(0);
+                times.timing(),
+                missedRuns,
+                times.after(store.now()),
+                queue,
+                body,
+                envelope);
+        StoredSchedule stored = store.declareSchedule(definition, StoredSchedule::read);
         LOG.info(
                 "Schedule {} runs {}, next at {}",
                 name,
@@ -69,19 +55,14 @@ public final class Scheduler implements AutoCloseable {
     }
 
     public List<StoredSchedule> list() {
-        return database.list(find(null, null), StoredSchedule::read);
-    }
-
-    private static Sql find(@Nullable String name, @Nullable Duration dueWithin) {
-        return new Sql("select * from trunkline._schedules(?, ?::interval)", name, dueWithin);
+        return store.schedules(null, StoredSchedule::read);
     }
 
     private void step() throws InterruptedException {
         declared.drainPermits();
         Duration pause = LOOK_EVERY;
         RuntimeException fault = null;
-        for (StoredSchedule schedule :
-                database.callBriefly(connection -> find(null, LOOK_EVERY).commit(connection, StoredSchedule::read))) {
+        for (StoredSchedule schedule : store.schedules(LOOK_EVERY, StoredSchedule::read)) {
             Duration untilDue = Duration.between(schedule.now(), schedule.nextAt());
             try {
                 if (untilDue.compareTo(Duration.ZERO) <= 0) {
@@ -101,16 +82,8 @@ public final class Scheduler implements AutoCloseable {
 
     private void fire(StoredSchedule schedule) {
         StoredSchedule.Firing firing = schedule.firing();
-        var fire = new Sql(
-                "select trunkline._fire_schedule(?, ?::timestamptz, ?, ?, ?::interval, ?, ?::timestamptz)",
-                schedule.name(),
-                schedule.nextAt(),
-                schedule.cron(),
-                schedule.zone(),
-                schedule.every(),
-                firing.occurrences().stream().map(Instant::toString).toArray(String[]::new),
-                firing.nextAt());
-        database.callBriefly(connection -> fire.commit(connection, row -> true));
+        store.fireSchedule(
+                schedule.name(), schedule.nextAt(), schedule.timing(), firing.occurrences(), firing.nextAt());
     }
 
     @Override

@@ -3,7 +3,8 @@ package dev.trunkline.internal.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.trunkline.MissedRuns;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.store.ScheduleTiming;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,13 +16,11 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A schedule's row, and the database's clock as it was read. It has either a cron expression and a zone, or an interval. */
+/** A schedule's row, and the database's clock as it was read. */
 public record StoredSchedule(
         String name,
         String queue,
-        @Nullable String cron,
-        @Nullable String zone,
-        @Nullable Duration every,
+        ScheduleTiming timing,
         MissedRuns missedRuns,
         Instant nextAt,
         @Nullable Instant lastAt,
@@ -37,9 +36,10 @@ public record StoredSchedule(
         return new StoredSchedule(
                 row.getString("name"),
                 row.getString("queue"),
-                row.getString("cron"),
-                row.getString("zone"),
-                everyMicros == null ? null : Duration.of(everyMicros, ChronoUnit.MICROS),
+                new ScheduleTiming(
+                        row.getString("cron"),
+                        row.getString("zone"),
+                        everyMicros == null ? null : Duration.of(everyMicros, ChronoUnit.MICROS)),
                 MissedRuns.valueOf(row.getString("missed").toUpperCase(Locale.ROOT)),
                 Sql.instant(row, "next_at"),
                 row.getObject("last_at") == null ? null : Sql.instant(row, "last_at"),
@@ -47,13 +47,13 @@ public record StoredSchedule(
     }
 
     public Recurrence recurrence() {
-        return every != null
-                ? new Recurrence.Every(every)
-                : new CronTimes(requireNonNull(cron), ZoneId.of(requireNonNull(zone)));
+        return timing.every() != null
+                ? new Recurrence.Every(timing.every())
+                : new CronTimes(requireNonNull(timing.cron()), ZoneId.of(requireNonNull(timing.zone())));
     }
 
     public String timingInWords() {
-        return every != null ? "every " + every : cron + " in " + zone;
+        return timing.every() != null ? "every " + timing.every() : timing.cron() + " in " + timing.zone();
     }
 
     /** For a schedule that is due. */

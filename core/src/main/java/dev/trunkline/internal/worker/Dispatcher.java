@@ -1,10 +1,15 @@
 package dev.trunkline.internal.worker;
 
 import dev.trunkline.Worker;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Outage;
-import dev.trunkline.internal.Sql;
-import dev.trunkline.internal.Threads;
+import dev.trunkline.internal.handler.Execution;
+import dev.trunkline.internal.handler.HandlerContext;
+import dev.trunkline.internal.runtime.Outage;
+import dev.trunkline.internal.runtime.Threads;
+import dev.trunkline.internal.store.ClaimRequest;
+import dev.trunkline.internal.store.ClaimRequest.CrashGuard;
+import dev.trunkline.internal.store.ClaimResult;
+import dev.trunkline.internal.store.LeasedMessage;
+import dev.trunkline.internal.wakeup.Watcher;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,27 +30,31 @@ public final class Dispatcher implements Worker {
     private static final int SLOTS_FOR_TWO_THREADS = 32;
 
     private final WorkerPlan plan;
-    private final Database database;
+    private final HandlerContext context;
     private final Watcher watcher;
     private final Consumer<Dispatcher> onClosed;
-    private final Shares shares;
+    private final QueueShares shares;
     private final Slots slots;
-    private final Runs runs;
+    private final ExecutionPool executions;
     private final Runnable wake;
     private final Thread first;
     private final @Nullable Thread second;
 
     public Dispatcher(
-            WorkerPlan plan, Database database, Heartbeats heartbeats, Watcher watcher, Consumer<Dispatcher> onClosed) {
+            WorkerPlan plan,
+            HandlerContext context,
+            Heartbeats heartbeats,
+            Watcher watcher,
+            Consumer<Dispatcher> onClosed) {
         this.plan = plan;
-        this.database = database;
+        this.context = context;
         this.watcher = watcher;
         this.onClosed = onClosed;
         int size = plan.concurrency();
         boolean twoThreads = plan.batching() == null && size >= SLOTS_FOR_TWO_THREADS;
-        shares = new Shares(plan.sources());
+        shares = new QueueShares(plan.sources());
         slots = new Slots(size, plan.batching() != null ? 1 : twoThreads ? size - size / 2 : size);
-        runs = new Runs(plan, slots, heartbeats);
+        executions = new ExecutionPool(plan, slots, heartbeats);
         wake = slots::mayHaveWork;
         first = Threads.create("worker-" + plan.name(), () -> dispatch(false));
         first.setDaemon(false);
@@ -72,34 +81,36 @@ public final class Dispatcher implements Worker {
     public void close() {
         stopClaiming();
         Threads.join(first, plan.gracePeriod().minus(slots.sinceClaimingStopped()));
-        runs.stopAll();
-        Threads.join(first, Run.TIME_TO_HEED_A_STOP.plus(TIME_TO_SETTLE));
+        executions.stopAll();
+        Threads.join(first, Execution.TIME_TO_HEED_A_STOP.plus(TIME_TO_SETTLE));
         if (first.isAlive()) {
             LOG.warn(
-                    "Closing with {} outcomes unwritten. Those messages come back when their leases end.", runs.size());
+                    "Closing with {} outcomes unwritten. Those messages come back when their leases end.",
+                    executions.size());
             first.interrupt();
         }
         if (second != null) {
             second.interrupt();
         }
         plan.sources().forEach(source -> watcher.unwatch(source.queue(), wake));
-        runs.close();
+        executions.close();
         onClosed.accept(this);
     }
 
     private void dispatch(boolean isSecond) {
         var outage = new Outage("work on " + plan.name());
-        var unsettled = new Unsettled(database);
-        List<Run> ended = unsettled.runs();
+        var unwritten = new UnwrittenOutcomes(context);
+        List<Execution> ended = unwritten.executions();
         try {
-            for (int free; (free = slots.beginExchange(ended, isSecond, () -> runs.size() == 0)) != Slots.FINISHED; ) {
-                // Only one thread takes suspects, so that no two are claimed at once.
-                boolean noSuspects = isSecond || runs.haveSuspectBesides(ended);
+            for (int free;
+                    (free = slots.beginExchange(ended, isSecond, () -> executions.size() == 0)) != Slots.FINISHED; ) {
+                // Only one thread takes messages that may crash the worker, so that no two are claimed at once.
+                boolean skipLastAttempts = isSecond || executions.mayCrashWorkerBesides(ended);
                 try {
                     exchange(
-                            unsettled,
+                            unwritten,
                             free,
-                            noSuspects ? Claim.Caution.NO_SUSPECTS : Claim.Caution.WARY,
+                            skipLastAttempts ? CrashGuard.SKIP_LAST_ATTEMPTS : CrashGuard.ISOLATE,
                             outage.isOn());
                     outage.end();
                 } catch (RuntimeException | OutOfMemoryError fault) {
@@ -112,25 +123,22 @@ public final class Dispatcher implements Worker {
         }
     }
 
-    private void exchange(Unsettled unsettled, int free, Claim.Caution caution, boolean afterFault) {
-        boolean wasBusy = !unsettled.runs().isEmpty();
+    private void exchange(UnwrittenOutcomes unwritten, int free, CrashGuard crashGuard, boolean afterFault) {
+        boolean wasBusy = !unwritten.executions().isEmpty();
         int filled = 0;
         try {
             // After a fault the acknowledgements go alone, in case it is the claim that fails.
-            List<Sql> acks = unsettled.write(free > 0 && !afterFault);
-            Claim claim = free == 0
-                    ? null
-                    : database.callBriefly(
-                            connection -> Claim.make(connection, database.observers(), acks, request(free, caution)));
-            runs.forget(unsettled.runs());
-            unsettled.clear();
+            List<OutcomeWriter> withAcks = unwritten.write(free > 0 && !afterFault);
+            ClaimResult claim = free == 0 ? null : claim(withAcks, request(free, crashGuard));
+            executions.forget(unwritten.executions());
+            unwritten.clear();
             if (claim != null) {
-                List<List<Claimed>> groups =
+                List<List<LeasedMessage>> groups =
                         plan.batching() == null || claim.messages().isEmpty()
                                 ? claim.messages().stream().map(List::of).toList()
                                 : List.of(claim.messages());
                 filled = groups.size();
-                runs.start(groups, claim.askedAt());
+                executions.start(groups, claim.askedAt());
                 planNextClaim(claim, filled == free, wasBusy || filled > 0);
             }
         } finally {
@@ -138,14 +146,24 @@ public final class Dispatcher implements Worker {
         }
     }
 
-    private Claim.Request request(int free, Claim.Caution caution) {
-        WorkerPlan.Batching batching = plan.batching();
-        return batching == null
-                ? new Claim.Request(shares.turns(free), free, caution, Duration.ZERO)
-                : new Claim.Request(shares.turns(batching.size()), batching.size(), caution, batching.maxWait());
+    private ClaimResult claim(List<OutcomeWriter> withAcks, ClaimRequest request) {
+        ClaimResult claim = context.store()
+                .claim(withAcks.stream().map(OutcomeWriter::acknowledgements).toList(), request);
+        for (int i = 0; i < withAcks.size(); i++) {
+            withAcks.get(i).acknowledged(claim.acknowledged().get(i));
+        }
+        context.observers().claimed(claim);
+        return claim;
     }
 
-    private void planNextClaim(Claim claim, boolean filledAll, boolean wasBusy) {
+    private ClaimRequest request(int free, CrashGuard crashGuard) {
+        WorkerPlan.Batching batching = plan.batching();
+        return batching == null
+                ? new ClaimRequest(shares.of(free), free, crashGuard, Duration.ZERO)
+                : new ClaimRequest(shares.of(batching.size()), batching.size(), crashGuard, batching.maxWait());
+    }
+
+    private void planNextClaim(ClaimResult claim, boolean filledAll, boolean wasBusy) {
         if (claim.comeAgainIn() != null) {
             slots.claimAfter(claim.comeAgainIn());
         } else if (!filledAll) {

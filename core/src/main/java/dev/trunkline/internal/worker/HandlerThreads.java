@@ -2,7 +2,7 @@ package dev.trunkline.internal.worker;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.trunkline.internal.Threads;
+import dev.trunkline.internal.runtime.Threads;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;

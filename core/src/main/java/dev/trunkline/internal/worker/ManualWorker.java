@@ -2,31 +2,38 @@ package dev.trunkline.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.trunkline.internal.Database;
+import dev.trunkline.internal.handler.Execution;
+import dev.trunkline.internal.handler.HandlerContext;
+import dev.trunkline.internal.handler.HandlerInvoker;
+import dev.trunkline.internal.handler.Outcome;
+import dev.trunkline.internal.store.ClaimRequest;
+import dev.trunkline.internal.store.ClaimResult;
+import dev.trunkline.internal.store.LeasedMessage;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A worker's steps, taken one at a time on the caller's thread, for the test kit. Nothing renews or times its runs. */
+/** A worker's steps, taken one at a time on the caller's thread, for the test kit. Nothing renews or times its executions. */
 public final class ManualWorker {
-    private final Database database;
+    private final HandlerContext context;
     private final WorkerPlan plan;
 
-    public ManualWorker(Database database, WorkerPlan plan) {
-        this.database = database;
+    public ManualWorker(HandlerContext context, WorkerPlan plan) {
+        this.context = context;
         this.plan = plan;
     }
 
     /** The next message, or a batch that need not be full. Empty if nothing is due. */
-    public List<Claimed> claim() {
+    public List<LeasedMessage> claim() {
         int size = plan.batching() == null ? 1 : plan.batching().size();
-        List<Claim.Turn> turns = plan.sources().stream()
-                .map(source -> new Claim.Turn(source.queue(), size))
+        List<ClaimRequest.Share> shares = plan.sources().stream()
+                .map(source -> new ClaimRequest.Share(source.queue(), size))
                 .toList();
-        var request = new Claim.Request(turns, size, Claim.Caution.NONE, Duration.ZERO);
+        var request = new ClaimRequest(shares, size, ClaimRequest.CrashGuard.NONE, Duration.ZERO);
         while (true) {
-            Claim claim = database.call(connection -> Claim.make(connection, database.observers(), List.of(), request));
+            ClaimResult claim = context.store().claim(List.of(), request);
+            context.observers().claimed(claim);
             if (!claim.messages().isEmpty() || claim.comeAgainIn() == null) {
                 return claim.messages();
             }
@@ -34,19 +41,19 @@ public final class ManualWorker {
     }
 
     /** Calls the handler, and returns the outcomes, which are the caller's to write. */
-    public Map<Claimed, Outcome> perform(List<Claimed> messages) {
-        var run = new Run(messages, System.nanoTime(), plan.timeout(), unheeded -> {});
-        run.perform(jobFor(run.queue()));
-        Map<Claimed, Outcome> outcomes = new LinkedHashMap<>();
-        run.forEachOutcome(outcomes::put);
+    public Map<LeasedMessage, Outcome> perform(List<LeasedMessage> messages) {
+        var execution = new Execution(messages, System.nanoTime(), plan.timeout(), unheeded -> {});
+        invokerFor(execution.queue()).perform(execution);
+        Map<LeasedMessage, Outcome> outcomes = new LinkedHashMap<>();
+        execution.forEachOutcome(outcomes::put);
         return outcomes;
     }
 
     public boolean isTransactional(String queue) {
-        return jobFor(queue).isTransactional();
+        return invokerFor(queue).isTransactional();
     }
 
-    private Job<?> jobFor(String queue) {
-        return requireNonNull(plan.jobs().get(queue));
+    private HandlerInvoker<?> invokerFor(String queue) {
+        return requireNonNull(plan.invokers().get(queue));
     }
 }

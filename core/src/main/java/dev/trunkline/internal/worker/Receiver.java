@@ -4,21 +4,38 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.trunkline.Delivery;
 import dev.trunkline.PermanentFailureException;
-import dev.trunkline.internal.Checks;
-import dev.trunkline.internal.Engine;
+import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.handler.HandlerContext;
+import dev.trunkline.internal.handler.Outcome;
+import dev.trunkline.internal.handler.ReceivedMessage;
+import dev.trunkline.internal.store.ClaimRequest;
+import dev.trunkline.internal.store.ClaimResult;
+import dev.trunkline.internal.store.LeasedMessage;
+import dev.trunkline.internal.wakeup.Watcher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 
 /** The pull style: claims, and waits for messages if there are none. */
 public final class Receiver<T> {
-    private final Engine engine;
+    private final HandlerContext context;
+    private final Runnable requireOpen;
+    private final Supplier<Watcher> sharedWatcher;
     private final String queue;
     private final Class<T> bodyType;
 
-    public Receiver(Engine engine, String queue, Class<T> bodyType) {
-        this.engine = engine;
+    /** The watcher is asked for only when there is a wait, since it keeps a connection. */
+    public Receiver(
+            HandlerContext context,
+            Runnable requireOpen,
+            Supplier<Watcher> sharedWatcher,
+            String queue,
+            Class<T> bodyType) {
+        this.context = context;
+        this.requireOpen = requireOpen;
+        this.sharedWatcher = sharedWatcher;
         this.queue = queue;
         this.bodyType = bodyType;
     }
@@ -27,15 +44,15 @@ public final class Receiver<T> {
     public List<Delivery<T>> receive(int max, Duration wait, boolean fill) throws InterruptedException {
         long deadline = System.nanoTime() + wait.toNanos();
         for (boolean first = true; ; first = false) {
-            engine.requireOpen();
+            requireOpen.run();
             boolean filling = fill && deadline - System.nanoTime() > 0;
-            var request = new Claim.Request(
-                    List.of(new Claim.Turn(queue, max)),
+            var request = new ClaimRequest(
+                    List.of(new ClaimRequest.Share(queue, max)),
                     max,
-                    Claim.Caution.NONE,
+                    ClaimRequest.CrashGuard.NONE,
                     filling ? Checks.LONGEST : Duration.ZERO);
-            Claim claim = engine.database()
-                    .call(connection -> Claim.make(connection, engine.observers(), List.of(), request));
+            ClaimResult claim = context.store().claim(List.of(), request);
+            context.observers().claimed(claim);
             List<Delivery<T>> deliveries = readable(claim.messages());
             if (!deliveries.isEmpty()) {
                 return deliveries;
@@ -47,18 +64,18 @@ public final class Receiver<T> {
         }
     }
 
-    private List<Delivery<T>> readable(List<Claimed> messages) {
+    private List<Delivery<T>> readable(List<LeasedMessage> messages) {
         List<Delivery<T>> deliveries = new ArrayList<>(messages.size());
         long receivedAt = System.nanoTime();
-        var unreadable = new Settlement(engine.database(), queue);
-        for (Claimed message : messages) {
+        var unreadable = new OutcomeWriter(context, queue);
+        for (LeasedMessage message : messages) {
             try {
-                deliveries.add(new Received<>(engine, message, bodyType, false, receivedAt));
+                deliveries.add(new ReceivedMessage<>(context, message, bodyType, false, receivedAt));
             } catch (PermanentFailureException e) {
                 unreadable.add(message, Outcome.of(e));
             }
         }
-        unreadable.commit();
+        unreadable.writeAll();
         return deliveries;
     }
 
@@ -68,7 +85,7 @@ public final class Receiver<T> {
         }
         var woken = new CountDownLatch(1);
         Runnable wake = woken::countDown;
-        Watcher watcher = engine.watcher();
+        Watcher watcher = sharedWatcher.get();
         watcher.watch(queue, wake, justBegun);
         try {
             return woken.await(deadline - System.nanoTime(), NANOSECONDS);

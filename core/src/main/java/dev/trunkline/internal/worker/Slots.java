@@ -2,6 +2,7 @@ package dev.trunkline.internal.worker;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import dev.trunkline.internal.handler.Execution;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
-/** Where a worker's dispatcher meets its handlers: which slots are taken, which runs have ended, and when to claim. */
+/** Where a worker's dispatcher meets its handlers: which slots are taken, which executions have ended, and when to claim. */
 final class Slots {
     static final int FINISHED = -1;
 
@@ -20,7 +21,7 @@ final class Slots {
     private final int perClaim;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
-    private final List<Run> ended = new ArrayList<>();
+    private final List<Execution> ended = new ArrayList<>();
     private int taken;
     private int exchanges;
     private boolean mayHaveWork = true;
@@ -35,10 +36,10 @@ final class Slots {
     }
 
     /**
-     * Waits until there is something to settle or to claim. Moves the runs that have ended to {@code unsettled}, and
+     * Waits until there is something to settle or to claim. Moves the executions that have ended to {@code unwritten}, and
      * returns how many slots it has set aside for a claim, or {@link #FINISHED} if there never will be more to do.
      */
-    int beginExchange(List<Run> unsettled, boolean onlyWithBacklog, BooleanSupplier allSettled)
+    int beginExchange(List<Execution> unwritten, boolean onlyWithBacklog, BooleanSupplier allSettled)
             throws InterruptedException {
         lock.lockInterruptibly();
         try {
@@ -47,7 +48,7 @@ final class Slots {
                 long untilClaim = onDuty && claiming && mayHaveWork && taken < size
                         ? noClaimBefore - System.nanoTime()
                         : Long.MAX_VALUE;
-                if (unsettled.isEmpty() && untilClaim > 0 && (!onDuty || ended.isEmpty())) {
+                if (unwritten.isEmpty() && untilClaim > 0 && (!onDuty || ended.isEmpty())) {
                     if (!claiming && (onlyWithBacklog || (exchanges == 0 && allSettled.getAsBoolean()))) {
                         return FINISHED;
                     }
@@ -55,7 +56,7 @@ final class Slots {
                 } else if (backlog && size - taken < perClaim && linger > 0) {
                     linger = changed.awaitNanos(linger);
                 } else {
-                    unsettled.addAll(ended);
+                    unwritten.addAll(ended);
                     ended.clear();
                     exchanges++;
                     return untilClaim > 0 ? 0 : setAside();
@@ -85,14 +86,14 @@ final class Slots {
         });
     }
 
-    void free(Run run) {
-        boolean handOver = run.handOver();
+    void free(Execution execution) {
+        boolean handOver = execution.handOver();
         lock.lock();
         try {
             taken--;
             mayHaveWork = true;
             if (handOver) {
-                ended.add(run);
+                ended.add(execution);
             }
             // A dispatcher that lingers has no use for each one between the first and the last.
             if (ended.size() <= 1 || size - taken >= perClaim) {
@@ -103,10 +104,10 @@ final class Slots {
         }
     }
 
-    /** The run's outcome is written without waiting for its handler, which keeps the slot until it returns. */
-    void giveUpOn(Run run) {
-        if (run.handOver()) {
-            change(() -> ended.add(run));
+    /** The execution's outcome is written without waiting for its handler, which keeps the slot until it returns. */
+    void giveUpOn(Execution execution) {
+        if (execution.handOver()) {
+            change(() -> ended.add(execution));
         }
     }
 

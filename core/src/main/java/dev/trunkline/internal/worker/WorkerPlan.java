@@ -1,8 +1,8 @@
 package dev.trunkline.internal.worker;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.trunkline.internal.handler.HandlerInvoker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that a worker's builder was told. Without batching, each handler takes one message. */
 public record WorkerPlan(
-        List<Source> sources,
+        List<QueueSource> sources,
         @Nullable Batching batching,
         int concurrency,
         Duration timeout,
@@ -22,11 +22,15 @@ public record WorkerPlan(
 
     public static final Duration GRACE_PERIOD = Duration.ofSeconds(25);
 
-    Map<String, Job<?>> jobs() {
-        return sources.stream().collect(toMap(Source::queue, Source::job));
+    Map<String, HandlerInvoker<?>> invokers() {
+        return sources.stream().collect(toMap(QueueSource::queue, QueueSource::invoker));
+    }
+
+    public List<String> queues() {
+        return sources.stream().map(QueueSource::queue).toList();
     }
 
     String name() {
-        return sources.stream().map(Source::queue).collect(joining("+"));
+        return String.join("+", queues());
     }
 }

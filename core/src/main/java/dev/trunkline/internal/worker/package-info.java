@@ -1,4 +1,4 @@
-/** Claiming messages, running handlers and keeping their leases. Not API: it may change in any version. */
+/** Claiming messages for free slots, keeping their leases, and writing their outcomes. */
 @NullMarked
 package dev.trunkline.internal.worker;
 

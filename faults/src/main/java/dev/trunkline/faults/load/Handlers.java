@@ -8,7 +8,7 @@ import dev.trunkline.MessageQueue;
 import dev.trunkline.PermanentFailureException;
 import dev.trunkline.TrunklineException;
 import dev.trunkline.faults.load.Job.Plan;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.trunkline.pgmq.internal;
 
 import dev.trunkline.TrunklineException;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Resources;
-import dev.trunkline.internal.Schema;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.runtime.Resources;
+import dev.trunkline.internal.schema.Schema;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,9 +2,9 @@ package dev.trunkline.pgmq.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Resources;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.runtime.Resources;
+import dev.trunkline.internal.schema.Schema;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.test.util.ReflectionTestUtils.invokeMethod;
 
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.Schema;
+import dev.trunkline.internal.schema.Schema;
 import dev.trunkline.spring.shop.Shop.OrderPlaced;
 import dev.trunkline.spring.shop.Shop.PageView;
 import dev.trunkline.testkit.TrunklineExtension;

@@ -1,8 +1,8 @@
 package dev.trunkline.dashboard.internal.data;
 
-import dev.trunkline.internal.Sql;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,14 +14,8 @@ public final class Changes {
 
     /** What becomes of dead letters. */
     public enum Fate {
-        REDRIVE("select trunkline.redrive(?, ?)"),
-        DISCARD("select trunkline.discard(?, ?)");
-
-        private final String statement;
-
-        Fate(String statement) {
-            this.statement = statement;
-        }
+        REDRIVE,
+        DISCARD
     }
 
     /** Of the dead letters that were {@code tried}, so many are {@code done}. Unless finished, there may be more. */
@@ -34,40 +28,38 @@ public final class Changes {
     }
 
     public void pause(String queue) {
-        store.change(new Sql("select trunkline.pause(?)::text", queue), String.class);
+        store.apply(queues -> queues.pause(queue));
     }
 
     public void resume(String queue) {
-        store.change(new Sql("select trunkline.resume(?)::text", queue), String.class);
+        store.apply(queues -> queues.resume(queue));
     }
 
     /** An empty value stands for null. */
     public void configure(String queue, Map<String, String> settings) {
         ObjectNode json = JsonMapper.shared().createObjectNode();
         settings.forEach((name, value) -> json.put(name, value.isEmpty() ? null : value));
-        store.change(new Sql("select trunkline.create_queue(?, ?::jsonb)::text", queue, json.toString()), String.class);
+        store.change(queues -> queues.createQueue(queue, json.toString()));
     }
 
     public boolean cancel(String queue, long id) {
-        return store.change(new Sql("select trunkline.cancel(?, ?)", queue, id), Boolean.class);
+        return store.change(queues -> queues.cancel(queue, id));
     }
 
     public boolean runNow(String queue, long id) {
-        return store.change(new Sql("select trunkline.run_now(?, ?)", queue, id), Boolean.class);
+        return store.change(queues -> queues.runNow(queue, id));
     }
 
     public long replay(String queue, long id) {
-        return store.change(new Sql("select trunkline.replay(?, ?)", queue, new long[] {id}), Long.class);
+        return store.change(queues -> queues.replay(queue, List.of(id)));
     }
 
     public long replay(String queue, Instant since, Instant until) {
-        return store.change(
-                new Sql("select trunkline.replay_range(?, ?::timestamptz, ?::timestamptz)", queue, since, until),
-                Long.class);
+        return store.change(queues -> queues.replay(queue, since, until));
     }
 
     public Outcome settleDead(String queue, long id, Fate fate) {
-        return new Outcome(1, settle(queue, new long[] {id}, fate), true);
+        return new Outcome(1, settle(queue, List.of(id), fate), true);
     }
 
     /** In batches, each its own commit. Those that died after the page was {@code seen} stay. */
@@ -78,18 +70,18 @@ public final class Changes {
         long done = 0;
         do {
             Listing batch = Listing.read(store, search, BATCH);
-            long[] ids = batch.rows().stream()
+            List<Long> ids = batch.rows().stream()
                     .filter(row -> !row.since().isAfter(seen))
-                    .mapToLong(Listing.Row::id)
-                    .toArray();
-            tried += ids.length;
+                    .map(Listing.Row::id)
+                    .toList();
+            tried += ids.size();
             done += settle(queue, ids, fate);
             search = search.from(batch.next(), true);
         } while (search.after() != null && System.nanoTime() - deadline < 0);
         return new Outcome(tried, done, search.after() == null);
     }
 
-    private long settle(String queue, long[] ids, Fate fate) {
-        return store.change(new Sql(fate.statement, queue, ids), Long.class);
+    private long settle(String queue, List<Long> ids, Fate fate) {
+        return store.change(queues -> fate == Fate.REDRIVE ? queues.redrive(queue, ids) : queues.discard(queue, ids));
     }
 }

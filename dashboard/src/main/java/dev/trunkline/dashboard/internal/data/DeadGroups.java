@@ -1,6 +1,6 @@
 package dev.trunkline.dashboard.internal.data;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

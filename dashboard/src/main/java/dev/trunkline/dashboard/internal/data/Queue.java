@@ -1,6 +1,6 @@
 package dev.trunkline.dashboard.internal.data;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.trunkline.dashboard.internal.data;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -3,8 +3,9 @@ package dev.trunkline.dashboard.internal.data;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.trunkline.TrunklineException;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.store.QueueStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -12,6 +13,8 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +25,11 @@ public final class Store {
     private final Semaphore forPages = new Semaphore(2, true);
     private final Semaphore forHealth = new Semaphore(1, true);
     private final Database database;
+    private final QueueStore queues;
 
     public Store(Database database) {
         this.database = database;
+        queues = new QueueStore(database);
     }
 
     /** By the database's clock, which all ages are measured against. */
@@ -50,8 +55,15 @@ public final class Store {
     }
 
     /** With no time limit: a large replay is one statement. */
-    <R> R change(Sql sql, Class<R> answer) {
-        return rationed(forPages, () -> database.value(sql, answer));
+    <R> R change(Function<QueueStore, R> change) {
+        return rationed(forPages, () -> change.apply(queues));
+    }
+
+    void apply(Consumer<QueueStore> change) {
+        change(store -> {
+            change.accept(store);
+            return true;
+        });
     }
 
     static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {

@@ -2,7 +2,7 @@ package dev.trunkline.dashboard.internal.data;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.trunkline.internal.Sql;
+import dev.trunkline.internal.db.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.trunkline.dashboard.internal.web;
 
-import dev.trunkline.internal.Resources;
+import dev.trunkline.internal.runtime.Resources;
 import io.javalin.config.RoutesConfig;
 import java.io.IOException;
 import java.io.StringReader;

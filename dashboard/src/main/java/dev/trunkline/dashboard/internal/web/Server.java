@@ -2,8 +2,9 @@ package dev.trunkline.dashboard.internal.web;
 
 import dev.trunkline.TrunklineException;
 import dev.trunkline.dashboard.internal.data.Store;
-import dev.trunkline.internal.Database;
-import dev.trunkline.internal.SqlErrors;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.SqlErrors;
+import dev.trunkline.internal.store.QueueStore;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
@@ -42,7 +43,7 @@ public final class Server implements AutoCloseable {
     public Server(Database database, Settings settings) {
         this.settings = settings;
         store = new Store(database);
-        readOnly = settings.readOnly() || !database.mayExecute("pause");
+        readOnly = settings.readOnly() || !new QueueStore(database).mayCall("pause");
         html = new Html(readOnly);
         javalin = Javalin.create(this::configure);
         try {

@@ -1,0 +1,48 @@
+package dev.trunkline.cli.command;
+
+import dev.trunkline.cli.shell.Shell;
+import dev.trunkline.cli.text.Table;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.store.QueueStore;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command's result, for people or for programs. */
+public final class Report {
+    /** A query, whose columns are the fields of the JSON, and how a table shows its rows. */
+    public record Listing(String query, List<String> headings, Sql.Row<List<String>> cells) {}
+
+    @Option(names = "--json", description = "Print the result as lines of JSON.")
+    boolean json;
+
+    public boolean isJson() {
+        return json;
+    }
+
+    /** None if there are no rows. The database writes the JSON, so that bodies keep every digit. */
+    public List<String> lines(QueueStore store, Listing listing, @Nullable Object... parameters) {
+        if (json) {
+            var query = new Sql("select row_to_json(r)::text from (" + listing.query() + ") r", parameters);
+            return store.database().list(query, row -> row.getString(1));
+        }
+        List<List<String>> rows = store.database().list(new Sql(listing.query(), parameters), listing.cells());
+        return rows.isEmpty() ? List.of() : Table.lines(listing.headings(), rows);
+    }
+
+    public void print(Shell shell, List<String> lines, String ifNone) {
+        lines.forEach(shell::print);
+        if (lines.isEmpty() && !json) {
+            shell.say(ifNone);
+        }
+    }
+
+    /** What was done: a sentence, or one count by its name. */
+    public void done(Shell shell, String name, long count, String sentence) {
+        if (json) {
+            shell.print("{\"" + name + "\":" + count + "}");
+        } else {
+            shell.say(sentence);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The commands for the local PostgreSQL. */
+@NullMarked
+package dev.trunkline.cli.local;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package dev.trunkline.cli.ops;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.trunkline.cli.command.Report;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.cli.shell.Failure;
+import dev.trunkline.cli.shell.Shell;
+import dev.trunkline.cli.text.Table;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.schema.Schema;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "doctor",
+        description = {"Say what is wrong, and what to do about it.", "Exits with 1 if something needs action."},
+        footerHeading = Subcommand.EXAMPLES,
+        footer = {"  trunkline doctor", "  trunkline doctor --patience 10m --json"})
+public final class DoctorCommand extends Subcommand {
+    /** As many words as fit beside the severity on a terminal of 80 columns, or else one long word. */
+    private static final Pattern SCREEN_LINE = Pattern.compile("\\S.{0,68}(?= |$)|\\S+");
+
+    record Finding(
+            String severity,
+            String finding,
+            String advice,
+            String kind,
+            @Nullable String queue) {}
+
+    @Option(
+            names = "--patience",
+            paramLabel = "TIME",
+            description = "How long a transaction may stay open, or work lie undone. 1m by default.")
+    Duration patience = Duration.ofMinutes(1);
+
+    @Mixin
+    final Report report = new Report();
+
+    @Override
+    protected void run() {
+        List<Finding> findings;
+        try (HikariDataSource pool = connect()) {
+            findings = examine(new Database(pool));
+        }
+        report.print(shell(), report.isJson() ? json(findings) : table(findings), "Nothing is wrong.");
+        long problems = findings.stream()
+                .filter(finding -> finding.severity().equals("problem"))
+                .count();
+        if (problems > 0) {
+            throw new Failure(problems == 1 ? "1 problem needs action." : problems + " problems need action.");
+        }
+    }
+
+    private static List<String> json(List<Finding> findings) {
+        return findings.stream()
+                .map(Json.standard().mapper()::writeValueAsString)
+                .toList();
+    }
+
+    private List<String> table(List<Finding> findings) {
+        boolean wrap = shell().has(Shell.Fact.OUT_IS_TERMINAL);
+        List<List<String>> rows = new ArrayList<>();
+        for (Finding finding : findings) {
+            String severity = finding.severity();
+            for (String text : List.of(finding.finding(), finding.advice())) {
+                for (String line : wrap ? wrapped(text) : List.of(text)) {
+                    rows.add(List.of(severity, line));
+                    severity = "";
+                }
+            }
+        }
+        return rows.isEmpty() ? List.of() : Table.lines(List.of("SEVERITY", "FINDING AND ADVICE"), rows);
+    }
+
+    private static List<String> wrapped(String text) {
+        return SCREEN_LINE.matcher(text).results().map(MatchResult::group).toList();
+    }
+
+    private List<Finding> examine(Database database) {
+        return schemaFault(database)
+                .map(List::of)
+                .orElseGet(() -> database.list(
+                        new Sql(
+                                "select severity, finding, advice, kind, queue from trunkline.doctor(?::interval)",
+                                patience),
+                        row -> new Finding(
+                                row.getString(1),
+                                row.getString(2),
+                                row.getString(3),
+                                row.getString(4),
+                                row.getString(5))));
+    }
+
+    /** The one thing that the SQL function cannot know: which version this program is written for. */
+    private static Optional<Finding> schemaFault(Database database) {
+        if (!database.value(new Sql("select to_regproc('trunkline.schema_version') is not null"), Boolean.class)) {
+            return schemaFault("This database has no trunkline schema.", "Check the URL, or run `trunkline migrate`.");
+        }
+        int version = database.value(new Sql("select version from trunkline.schema_version()"), Integer.class);
+        int oldest = database.value(new Sql("select oldest_library from trunkline.schema_version()"), Integer.class);
+        String versions =
+                "The schema is at version " + version + ", and this program is for version " + Schema.VERSION + ".";
+        if (version < Schema.VERSION) {
+            return schemaFault(versions, "Run `trunkline migrate`.");
+        }
+        return oldest > Schema.VERSION ? schemaFault(versions, "Upgrade Trunkline.") : Optional.empty();
+    }
+
+    private static Optional<Finding> schemaFault(String finding, String advice) {
+        return Optional.of(new Finding("problem", finding, advice, "schema", null));
+    }
+}

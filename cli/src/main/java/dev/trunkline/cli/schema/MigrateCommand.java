@@ -1,0 +1,29 @@
+package dev.trunkline.cli.schema;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.trunkline.cli.command.Subcommand;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.schema.Schema;
+import dev.trunkline.pgmq.internal.Layer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "migrate",
+        description = "Install the trunkline schema, or bring it up to date.",
+        footerHeading = Subcommand.EXAMPLES,
+        footer = {"  trunkline migrate", "  trunkline migrate --pgmq"})
+public final class MigrateCommand extends Subcommand {
+    @Option(names = "--pgmq", description = "Also the pgmq schema, for PGMQ's clients.")
+    boolean pgmq;
+
+    @Override
+    protected void run() {
+        try (HikariDataSource pool = connect()) {
+            var database = new Database(pool);
+            boolean changed = pgmq ? Layer.migrate(database) : Schema.migrate(database);
+            String schema = pgmq ? "The schema, with pgmq," : "The schema";
+            shell().say(schema + (changed ? " is now at version " + Schema.VERSION + "." : " is up to date."));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.trunkline.internal.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Writes values as JSON that PostgreSQL is sure to accept, and reads them back. */
+public final class Json {
+    public static final int MAX_BODY_BYTES = 16 << 20;
+    public static final int MAX_CHECKPOINT_BYTES = 1 << 20;
+    public static final int MAX_HEADER_BYTES = 64 << 10;
+    private static final int MAX_DEPTH = 100;
+
+    private static final Json STANDARD = new Json(JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNumberLength(150_000) // PostgreSQL's longest number
+                            .maxNameLength(MAX_BODY_BYTES)
+                            .build())
+                    .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+                    .build())
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .build());
+
+    private final JsonMapper mapper;
+
+    public Json(JsonMapper mapper) {
+        this.mapper = mapper;
+    }
+
+    public static Json standard() {
+        return STANDARD;
+    }
+
+    public JsonMapper mapper() {
+        return mapper;
+    }
+
+    public String writeBody(@Nullable Object body) {
+        return write("the body", body, MAX_BODY_BYTES);
+    }
+
+    /** Makes the checks of checks.sql first, since an error there would abort the caller's transaction. */
+    public String write(String what, @Nullable Object value, int maxBytes) {
+        try {
+            String json = mapper.writeValueAsString(value);
+            if (json.equals("null")) {
+                throw new IllegalArgumentException(what + " is null. Give a value.");
+            }
+            Text.requireStorable(what, json);
+            boolean plainlyFine = json.length() <= 2 * MAX_DEPTH && !json.contains("\\u");
+            if (!plainlyFine) {
+                check(what, json, maxBytes);
+            }
+            return json;
+        } catch (JacksonException e) {
+            // Jackson has no exception of its own for a BigDecimal that is too long to spell out.
+            if (String.valueOf(e.getOriginalMessage()).contains("illegal scale")) {
+                throw new IllegalArgumentException(
+                        what
+                                + " has a number with an exponent, or a count of decimal places, beyond 9,999. Pass it as a string.",
+                        e);
+            }
+            throw new IllegalArgumentException(what + " cannot be written as JSON: " + e.getOriginalMessage(), e);
+        }
+    }
+
+    public <T> T read(String json, Class<T> type) {
+        return mapper.readValue(json, type);
+    }
+
+    public static Map<String, String> readHeaders(@Nullable String json) {
+        if (json == null) {
+            return Map.of();
+        }
+        Map<String, String> headers = new LinkedHashMap<>();
+        STANDARD.mapper
+                .readTree(json)
+                .forEachEntry(
+                        (name, value) -> headers.put(name, value.isString() ? value.stringValue() : value.toString()));
+        return Collections.unmodifiableMap(headers);
+    }
+
+    private static void check(String what, String json, int maxBytes) {
+        long bytes = json.getBytes(UTF_8).length;
+        try (JsonParser parser = STANDARD.mapper.createParser(json)) {
+            while (bytes <= maxBytes && parser.nextToken() != null) {
+                JsonToken token = parser.currentToken();
+                if (parser.streamReadContext().getNestingDepth() > MAX_DEPTH) {
+                    throw new IllegalArgumentException(what + " is nested more than " + MAX_DEPTH
+                            + " levels deep. Flatten it, or pass it as a string.");
+                }
+                if (token == JsonToken.PROPERTY_NAME || token == JsonToken.VALUE_STRING) {
+                    Text.requireStorable(what, parser.getString());
+                }
+                // PostgreSQL measures its own spelling, which has a space after each colon and comma.
+                var around =
+                        token.isStructStart() ? parser.streamReadContext().getParent() : parser.streamReadContext();
+                if (!token.isStructEnd()
+                        && (around.getCurrentIndex() > 0 || (around.inObject() && token != JsonToken.PROPERTY_NAME))) {
+                    bytes++;
+                }
+            }
+        }
+        if (bytes > maxBytes) {
+            throw new IllegalArgumentException(what + " is over the limit of " + maxBytes
+                    + " bytes. Store the data elsewhere and pass a reference to it.");
+        }
+    }
+}

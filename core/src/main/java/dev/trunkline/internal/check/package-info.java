@@ -1,0 +1,5 @@
+/** Checks of what callers pass in, made before any SQL so that a mistake leaves their transaction usable. */
+@NullMarked
+package dev.trunkline.internal.check;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,105 @@
+package dev.trunkline.internal.db;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.runtime.Threads;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import javax.sql.DataSource;
+
+/** Borrows connections for the library's own transactions. */
+public final class Database {
+    /** For the background's short statements: a socket that is silent for this long is dead. */
+    public static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(30);
+
+    private static final Duration RESERVE_WAIT = Duration.ofSeconds(5);
+
+    @FunctionalInterface
+    public interface Work<R> {
+        R on(Connection connection) throws SQLException;
+    }
+
+    private final DataSource dataSource;
+
+    public Database(DataSource dataSource) {
+        this.dataSource = dataSource;
+    }
+
+    public DataSource dataSource() {
+        return dataSource;
+    }
+
+    public <R> List<R> list(Sql sql, Sql.Row<R> reader) {
+        return call(connection -> sql.commit(connection, reader));
+    }
+
+    public <R> R value(Sql sql, Class<R> type) {
+        return list(sql, row -> row.getObject(1, type)).get(0);
+    }
+
+    public void execute(Sql sql) {
+        list(sql, row -> true);
+    }
+
+    /** Does the work on a connection in autocommit mode, however long it takes. */
+    public <R> R call(Work<R> work) {
+        try (BorrowedConnection borrowed = borrow()) {
+            return borrowed.call(work);
+        }
+    }
+
+    /** As {@link #call}, but gives up on a silent socket. */
+    public <R> R callBriefly(Work<R> work) {
+        return call(SOCKET_TIMEOUT, work);
+    }
+
+    public <R> R call(Duration socketTimeout, Work<R> work) {
+        try (BorrowedConnection borrowed = borrow()) {
+            return borrowed.call(socketTimeout, work);
+        }
+    }
+
+    public BorrowedConnection borrow() {
+        try {
+            return new BorrowedConnection(dataSource.getConnection());
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    /** Borrows a connection to keep, having made sure that the pool has another left for everything else. */
+    public BorrowedConnection reserve() {
+        var reserved = new CompletableFuture<BorrowedConnection>();
+        Thread asking = Threads.start("reserve", () -> {
+            BorrowedConnection kept = null;
+            try {
+                kept = borrow();
+                borrow().close();
+                if (reserved.complete(kept)) {
+                    return;
+                }
+            } catch (RuntimeException e) {
+                reserved.completeExceptionally(e);
+            }
+            if (kept != null) {
+                kept.close();
+            }
+        });
+        try {
+            return reserved.orTimeout(RESERVE_WAIT.toMillis(), MILLISECONDS).join();
+        } catch (CompletionException e) {
+            asking.interrupt();
+            Threads.join(asking, Duration.ofSeconds(1));
+            throw new TrunklineException(
+                    "the connection pool is too small, used up or cannot reach the database. Trunkline keeps one"
+                            + " connection for heartbeats and one to listen, and needs another to claim messages: give"
+                            + " the pool at least 3, and 2 more than the application uses.",
+                    e.getCause());
+        }
+    }
+}

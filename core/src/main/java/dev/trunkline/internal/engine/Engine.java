@@ -1,0 +1,245 @@
+package dev.trunkline.internal.engine;
+
+import dev.trunkline.Worker;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.db.BorrowedConnection;
+import dev.trunkline.internal.handler.HandlerContext;
+import dev.trunkline.internal.observe.HistoryRecorder;
+import dev.trunkline.internal.observe.Observers;
+import dev.trunkline.internal.runtime.Threads;
+import dev.trunkline.internal.schedule.Scheduler;
+import dev.trunkline.internal.send.AsyncSender;
+import dev.trunkline.internal.send.DirectSender;
+import dev.trunkline.internal.store.QueueStore;
+import dev.trunkline.internal.wakeup.Listener;
+import dev.trunkline.internal.wakeup.Watcher;
+import dev.trunkline.internal.worker.Dispatcher;
+import dev.trunkline.internal.worker.Heartbeats;
+import dev.trunkline.internal.worker.WorkerPlan;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What one {@code Trunkline} shares between its queues and workers. Threads start when they are first needed. */
+public final class Engine implements AutoCloseable {
+
+    private final QueueStore store;
+    private final Observers observers = new Observers();
+    private final HandlerContext context;
+    private final boolean listen;
+    private final Duration pollInterval;
+    private final Maintenance maintenance;
+    private final Scheduler scheduler;
+    private final HistoryRecorder recorder;
+    private final DirectSender directSender;
+    private final AsyncSender asyncSender;
+    private final @Nullable Thread exitHook;
+    private final Set<Dispatcher> workers = ConcurrentHashMap.newKeySet();
+    private final Object closing = new Object();
+
+    private @Nullable Watcher watcher;
+    private @Nullable Listener listener;
+    private volatile @Nullable Heartbeats heartbeats;
+    private volatile Supplier<@Nullable Connection> currentTransaction = () -> null;
+    private @Nullable Function<WorkerPlan, Worker> diverted;
+    private volatile boolean draining;
+    private volatile boolean closed;
+
+    public Engine(
+            QueueStore store,
+            Json json,
+            boolean listen,
+            Duration pollInterval,
+            boolean closeOnExit,
+            AsyncSender.Limits sendBuffer) {
+        this.store = store;
+        context = new HandlerContext(store, json, observers);
+        directSender = new DirectSender(store, observers);
+        asyncSender = new AsyncSender(store, observers, sendBuffer);
+        this.listen = listen;
+        this.pollInterval = pollInterval;
+        maintenance = new Maintenance(store, observers);
+        scheduler = new Scheduler(store);
+        recorder = new HistoryRecorder(
+                store,
+                observers,
+                () -> workers.stream()
+                        .map(Dispatcher::plan)
+                        .map(plan -> new HistoryRecorder.WorkerSummary(plan.queues(), plan.concurrency()))
+                        .toList());
+        exitHook = closeOnExit ? Threads.create("exit", this::beforeExit) : null;
+        if (exitHook != null) {
+            Runtime.getRuntime().addShutdownHook(exitHook);
+        }
+    }
+
+    public Observers observers() {
+        return observers;
+    }
+
+    public QueueStore store() {
+        return store;
+    }
+
+    public Json json() {
+        return context.json();
+    }
+
+    public HandlerContext context() {
+        return context;
+    }
+
+    public DirectSender directSender() {
+        return directSender;
+    }
+
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    public AsyncSender asyncSender() {
+        return asyncSender;
+    }
+
+    /** Has the sends that name no connection join the transaction that a framework has open on their thread, if any. */
+    public void joinTransactions(Supplier<@Nullable Connection> current) {
+        currentTransaction = current;
+    }
+
+    public @Nullable Connection currentTransaction() {
+        return currentTransaction.get();
+    }
+
+    /** Closes the running workers, and passes their plans and all later ones to {@code starter}. */
+    public void divertWorkers(Function<WorkerPlan, Worker> starter) {
+        List<Dispatcher> running;
+        synchronized (this) {
+            diverted = starter;
+            running = List.copyOf(workers);
+        }
+        closeTogether(running);
+        running.forEach(worker -> {
+            var unused = starter.apply(worker.plan());
+        });
+    }
+
+    public synchronized @Nullable Function<WorkerPlan, Worker> workerStarter() {
+        return diverted;
+    }
+
+    /** So that their grace periods run side by side. */
+    public static void closeTogether(Collection<? extends Worker> workers) {
+        for (Worker worker : workers) {
+            if (worker instanceof Dispatcher dispatcher) {
+                dispatcher.stopClaiming();
+            }
+        }
+        workers.forEach(Worker::close);
+    }
+
+    public void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("this Trunkline is closed");
+        }
+    }
+
+    public synchronized Watcher watcher() {
+        requireOpen();
+        if (watcher == null) {
+            BorrowedConnection connection = listen ? store.database().reserve() : null;
+            watcher = new Watcher(store, pollInterval, listen);
+            if (connection != null) {
+                listener = new Listener(store, connection, watcher, this::renewLeasesOf);
+            }
+        }
+        return watcher;
+    }
+
+    public synchronized Worker startWorker(WorkerPlan plan) {
+        if (draining) {
+            throw new IllegalStateException("this Trunkline is closed");
+        }
+        if (diverted != null) {
+            return diverted.apply(plan);
+        }
+        if (heartbeats == null) {
+            BorrowedConnection connection = store.database().reserve();
+            try {
+                watcher();
+            } catch (RuntimeException e) {
+                connection.close();
+                throw e;
+            }
+            heartbeats = new Heartbeats(store, connection);
+        }
+        var worker = new Dispatcher(plan, context, heartbeats, watcher(), workers::remove);
+        workers.add(worker);
+        worker.start();
+        return worker;
+    }
+
+    @Override
+    public void close() {
+        synchronized (closing) {
+            drain();
+            if (closed) {
+                return;
+            }
+            closed = true;
+            asyncSender.close();
+            synchronized (this) {
+                if (heartbeats != null) {
+                    heartbeats.close();
+                }
+                if (listener != null) {
+                    listener.close();
+                }
+                if (watcher != null) {
+                    watcher.close();
+                }
+            }
+            scheduler.close();
+            maintenance.close();
+            recorder.close();
+            observers.closing();
+            removeExitHook();
+        }
+    }
+
+    /** Sends still work afterwards: the application's own exit hooks run beside this one. */
+    private void beforeExit() {
+        drain();
+        asyncSender.drain();
+        recorder.close();
+    }
+
+    private void drain() {
+        synchronized (this) {
+            draining = true;
+        }
+        closeTogether(workers);
+    }
+
+    private void renewLeasesOf(String queue) {
+        Heartbeats running = heartbeats;
+        if (running != null) {
+            running.renewNow(queue);
+        }
+    }
+
+    private void removeExitHook() {
+        try {
+            if (exitHook != null) {
+                Runtime.getRuntime().removeShutdownHook(exitHook);
+            }
+        } catch (IllegalStateException alreadyExiting) {
+            // The hook is running, and will find nothing left to do.
+        }
+    }
+}

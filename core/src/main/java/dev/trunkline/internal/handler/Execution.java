@@ -1,0 +1,215 @@
+package dev.trunkline.internal.handler;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import dev.trunkline.internal.store.LeasedMessage;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The messages in one slot, from their claim until their outcomes are written.
+ *
+ * <p>Three threads meet here. The handler's decides outcomes. The watchdog's and the heartbeats' may stop the execution, which
+ * interrupts the handler, ignores what it decides afterwards, and gives the undecided messages an outcome of its own. The
+ * outcomes are handed over once: when the handler returns, or a little after a stop that it does not heed.
+ */
+public final class Execution {
+    private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
+    public static final Duration TIME_TO_HEED_A_STOP = Duration.ofSeconds(2);
+    private static final Outcome NO_OUTCOME = new Outcome.Failed("the handler ended with no outcome", null);
+
+    /** The message is as the handler left it. */
+    private record Decision(LeasedMessage message, Outcome outcome) {}
+
+    private final List<LeasedMessage> messages;
+    private final Duration timeout;
+    private final Consumer<Execution> onUnheeded;
+    private final long leaseNanos;
+    private final long claimedAt;
+    private final Map<Long, Decision> decisions = new HashMap<>();
+
+    private long renewedAt;
+    private @Nullable Thread thread;
+    private long startedAt;
+    private @Nullable Outcome stop;
+    private long stoppedAt;
+    private @Nullable Runnable onStop;
+    private boolean givenBack;
+    private boolean handedOver;
+
+    public Execution(List<LeasedMessage> messages, long claimedAt, Duration timeout, Consumer<Execution> onUnheeded) {
+        this.messages = messages;
+        this.claimedAt = claimedAt;
+        this.timeout = timeout;
+        this.onUnheeded = onUnheeded;
+        leaseNanos = MICROSECONDS.toNanos(messages.get(0).leaseMicros());
+        renewedAt = claimedAt;
+    }
+
+    public List<LeasedMessage> messages() {
+        return messages;
+    }
+
+    public String queue() {
+        return messages.get(0).queue();
+    }
+
+    public Duration lease() {
+        return Duration.ofNanos(leaseNanos);
+    }
+
+    /** A message that has lived through a whole lease does not crash its worker, or not at once. */
+    public boolean mayCrashWorker() {
+        return messages.get(0).mayCrashWorker() && System.nanoTime() - claimedAt < leaseNanos;
+    }
+
+    /** Does the work, unless the execution was stopped before it began. */
+    void onThisThread(Runnable work) {
+        synchronized (this) {
+            if (stop != null) {
+                return;
+            }
+            thread = Thread.currentThread();
+            startedAt = System.nanoTime();
+        }
+        try {
+            work.run();
+        } finally {
+            synchronized (this) {
+                thread = null;
+                // An interrupt meant for this execution must not hit the thread's next task.
+                Thread.interrupted();
+            }
+        }
+    }
+
+    /** Starts the timeout afresh. Returns false if the execution was stopped. */
+    synchronized boolean beginCall() {
+        startedAt = System.nanoTime();
+        return stop == null;
+    }
+
+    /** What a stop does besides the interrupt. It must not block. */
+    synchronized void onStop(Runnable action) {
+        onStop = action;
+        if (stop != null) {
+            action.run();
+        }
+    }
+
+    /** Returns false if the execution was stopped, so that the outcome does not count. */
+    synchronized boolean decide(List<LeasedMessage> decided, Outcome outcome) {
+        if (stop == null) {
+            decided.forEach(message -> decisions.put(message.id(), new Decision(message, outcome)));
+        }
+        return stop == null;
+    }
+
+    synchronized void undecide(List<LeasedMessage> decided) {
+        decided.forEach(message -> decisions.remove(message.id()));
+    }
+
+    public synchronized boolean isCommitted(LeasedMessage message) {
+        Decision decision = decisions.get(message.id());
+        return decision != null && decision.outcome() instanceof Outcome.Committed;
+    }
+
+    /** Ends the execution from its own thread. Returns false if it was stopped already. */
+    synchronized boolean releaseRest() {
+        if (stop != null) {
+            return false;
+        }
+        stop = Outcome.RELEASED;
+        stoppedAt = System.nanoTime();
+        return true;
+    }
+
+    /** Releases the undecided messages, since the fault is not theirs, and has the worker back off. */
+    public synchronized void giveBack() {
+        givenBack |= releaseRest();
+    }
+
+    public synchronized boolean wasGivenBack() {
+        return givenBack;
+    }
+
+    void fail(LeasedMessage message, Throwable thrown) {
+        Outcome outcome = Outcome.of(thrown);
+        if (decide(List.of(message), outcome) && outcome instanceof Outcome.Failed) {
+            LOG.warn("Attempt {} at {} failed", message.attempt(), message, thrown);
+        }
+    }
+
+    public synchronized void stop(String reason, Outcome outcome) {
+        if (stop != null || handedOver) {
+            return;
+        }
+        stop = outcome;
+        stoppedAt = System.nanoTime();
+        if (thread != null) {
+            LOG.warn("Interrupting the handler of {}: {}", messages.get(0), reason);
+            thread.interrupt();
+            if (onStop != null) {
+                onStop.run();
+            }
+        }
+    }
+
+    /** For the watchdog, which never waits for the database. */
+    public void watch(long now) {
+        boolean unheeded;
+        synchronized (this) {
+            if (thread != null && stop == null && now - startedAt > timeout.toNanos()) {
+                var stuck = new TimeoutException("the handler ran past its timeout of " + timeout + ", and was here:");
+                stuck.setStackTrace(thread.getStackTrace());
+                if (messages.size() > 1) {
+                    LOG.warn("A batch of queue {} hangs", queue(), stuck);
+                }
+                stop("it ran past its timeout of " + timeout, ifAlone(Outcome.of(stuck)));
+            } else if (now - renewedAt > leaseNanos) {
+                String reason = "its lease could not be renewed before it ended";
+                stop(reason, ifAlone(new Outcome.Failed(reason, Duration.ZERO)));
+            }
+            unheeded = stop != null && !handedOver && now - stoppedAt > TIME_TO_HEED_A_STOP.toNanos();
+        }
+        if (unheeded) {
+            onUnheeded.accept(this);
+        }
+    }
+
+    private Outcome ifAlone(Outcome failure) {
+        return messages.size() == 1 ? failure : Outcome.ABANDONED;
+    }
+
+    /** A third of the way through the lease, which leaves time for a second try. */
+    public synchronized boolean needsRenewal(long now) {
+        return now - renewedAt > leaseNanos / 3;
+    }
+
+    public synchronized void renewed(long askedAt) {
+        renewedAt = askedAt;
+    }
+
+    /** True for the one caller that is to write the outcomes. */
+    public synchronized boolean handOver() {
+        boolean first = !handedOver;
+        handedOver = true;
+        return first;
+    }
+
+    public synchronized void forEachOutcome(BiConsumer<LeasedMessage, Outcome> action) {
+        Outcome undecided = stop != null ? stop : NO_OUTCOME;
+        for (LeasedMessage message : messages) {
+            Decision decision = decisions.getOrDefault(message.id(), new Decision(message, undecided));
+            action.accept(decision.message(), decision.outcome());
+        }
+    }
+}

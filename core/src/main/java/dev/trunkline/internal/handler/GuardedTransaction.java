@@ -1,0 +1,165 @@
+package dev.trunkline.internal.handler;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.db.BorrowedConnection;
+import dev.trunkline.internal.db.SqlErrors;
+import dev.trunkline.internal.runtime.Threads;
+import dev.trunkline.internal.store.LeasedMessage;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The transaction of one call of a handler. It commits with the acknowledgement, and in no other way. */
+final class GuardedTransaction implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(GuardedTransaction.class);
+
+    /** The fault is the database's or the pool's, and the handler was not called. */
+    static final class NotBegun extends Exception {
+        private static final long serialVersionUID = 1;
+
+        NotBegun(RuntimeException cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
+
+    private final HandlerContext context;
+    private final HandlerTransaction open;
+    private final Connection connection;
+    private final Execution execution;
+    private volatile @Nullable IllegalStateException misuse;
+    private volatile boolean closed;
+
+    private GuardedTransaction(HandlerContext context, HandlerTransaction open, Execution execution) {
+        this.context = context;
+        this.open = open;
+        this.execution = execution;
+        connection = open.connection();
+    }
+
+    static GuardedTransaction begin(
+            HandlerContext context, Supplier<HandlerTransaction> transactions, Execution execution) throws NotBegun {
+        HandlerTransaction open = null;
+        GuardedTransaction transaction = null;
+        try {
+            open = transactions.get();
+            transaction = new GuardedTransaction(context, open, execution);
+            execution.onStop(transaction::abortSoon);
+            context.store().refuseCommits(transaction.connection);
+            return transaction;
+        } catch (RuntimeException e) {
+            if (transaction != null) {
+                transaction.close();
+            } else if (open != null) {
+                open.close();
+            }
+            throw new NotBegun(e);
+        }
+    }
+
+    /** The connection, less the calls that would end the transaction. */
+    Connection forHandler() {
+        return (Connection) Proxy.newProxyInstance(
+                Connection.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                    if (method.getDeclaringClass() != Object.class) {
+                        refuseMisuse(method, arguments);
+                    }
+                    try {
+                        return method.getName().equals("equals")
+                                ? proxy == arguments[0]
+                                : method.invoke(connection, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw requireNonNull(e.getCause());
+                    }
+                });
+    }
+
+    private void refuseMisuse(Method method, Object @Nullable [] arguments) {
+        if (closed) {
+            throw new IllegalStateException(
+                    "the handler's transaction has ended. Use the connection only during the call.");
+        }
+        boolean endsTransaction = switch (method.getName()) {
+            case "commit", "close", "abort" -> true;
+            case "rollback" -> arguments == null;
+            case "setAutoCommit" -> (Boolean) requireNonNull(arguments)[0];
+            default -> false;
+        };
+        if (endsTransaction) {
+            var refusal = new IllegalStateException("a transactional handler may not call " + method.getName()
+                    + " on its connection. Return to commit, or throw to roll back.");
+            // Remembered, should the handler swallow it.
+            misuse = refusal;
+            throw refusal;
+        }
+    }
+
+    void commitWithAck(List<LeasedMessage> accepted) {
+        IllegalStateException refusal = misuse;
+        if (refusal != null) {
+            throw refusal;
+        }
+        // Decided beforehand, or a heartbeat might find them gone and take them for lost.
+        if (!execution.decide(accepted, Outcome.COMMITTED)) {
+            return;
+        }
+
+        try {
+            open.commitAfter(context.store().ackAllOrFail(execution.queue(), accepted));
+            context.observers().acknowledged(execution.queue(), accepted.size());
+        } catch (RuntimeException e) {
+            execution.undecide(accepted);
+            switch (SqlErrors.state(e)) {
+                case "TL001" -> {
+                    LOG.warn(
+                            "Rolled back the work on queue {}: a message has a new holder or was cancelled",
+                            execution.queue());
+                    execution.releaseRest();
+                }
+                case "34000" ->
+                    throw new IllegalStateException(
+                            "the handler ended its transaction, so nothing was committed. Return to commit, or throw to roll back.",
+                            e);
+                case "25P02" ->
+                    throw new IllegalStateException(
+                            "the handler went on after a SQL error, which had aborted its transaction. Throw the error, or roll back to a savepoint.",
+                            e);
+                default ->
+                    throw new TrunklineException(
+                            "the handler's transaction could not be committed: " + e.getMessage(), e);
+            }
+        }
+    }
+
+    /** An interrupt does not end a statement. On a thread of its own, since the watchdog must never wait. */
+    private void abortSoon() {
+        Threads.start("abort", this::abort);
+    }
+
+    private synchronized void abort() {
+        if (closed) {
+            return;
+        }
+        try {
+            connection.unwrap(PGConnection.class).cancelQuery();
+        } catch (SQLException e) {
+            LOG.debug("A handler's statement could not be cancelled", e);
+        }
+        BorrowedConnection.discard(connection);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        open.close();
+    }
+}

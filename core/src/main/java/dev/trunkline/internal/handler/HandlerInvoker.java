@@ -1,0 +1,128 @@
+package dev.trunkline.internal.handler;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trunkline.BatchHandler;
+import dev.trunkline.Handler;
+import dev.trunkline.PermanentFailureException;
+import dev.trunkline.ReleaseException;
+import dev.trunkline.TransactionalBatchHandler;
+import dev.trunkline.internal.store.LeasedMessage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Calls a user's handler for an execution's messages, and tells the execution how each ended. One message is a batch of one. */
+public final class HandlerInvoker<T> {
+    private static final Logger LOG = LoggerFactory.getLogger(HandlerInvoker.class);
+
+    /** Calls the handler, and decides the outcome of the messages that it accepted. */
+    private interface Call<T> {
+        void make(Execution execution, ReceivedBatch<T> batch) throws Exception;
+    }
+
+    private final HandlerContext context;
+    private final Class<T> bodyType;
+    private final boolean transactional;
+    private final Call<T> call;
+
+    private HandlerInvoker(HandlerContext context, Class<T> bodyType, boolean transactional, Call<T> call) {
+        this.context = context;
+        this.bodyType = bodyType;
+        this.transactional = transactional;
+        this.call = call;
+    }
+
+    public static <T> HandlerInvoker<T> of(HandlerContext context, Class<T> bodyType, BatchHandler<T> handler) {
+        return new HandlerInvoker<>(context, bodyType, false, (execution, batch) -> {
+            handler.handle(batch);
+            execution.decide(batch.accepted(), Outcome.DONE);
+        });
+    }
+
+    public static <T> HandlerInvoker<T> ofSingles(HandlerContext context, Class<T> bodyType, Handler<T> handler) {
+        requireNonNull(handler, "handler");
+        return of(context, bodyType, batch -> handler.handle(batch.deliveries().get(0)));
+    }
+
+    public static <T> HandlerInvoker<T> inTransaction(
+            HandlerContext context, Class<T> bodyType, TransactionalBatchHandler<T> handler) {
+        return inTransaction(
+                context, bodyType, () -> new OwnTransaction(context.store().database()), handler);
+    }
+
+    public static <T> HandlerInvoker<T> inTransaction(
+            HandlerContext context,
+            Class<T> bodyType,
+            Supplier<HandlerTransaction> transactions,
+            TransactionalBatchHandler<T> handler) {
+        return new HandlerInvoker<>(context, bodyType, true, (execution, batch) -> {
+            try (var transaction = GuardedTransaction.begin(context, transactions, execution)) {
+                handler.handle(transaction.forHandler(), batch);
+                transaction.commitWithAck(batch.accepted());
+            }
+        });
+    }
+
+    public boolean isTransactional() {
+        return transactional;
+    }
+
+    /** On this thread, unless the execution was stopped before it began. */
+    public void perform(Execution execution) {
+        execution.onThisThread(() -> readAndCall(execution));
+    }
+
+    private void readAndCall(Execution execution) {
+        List<ReceivedMessage<T>> readable = new ArrayList<>(execution.messages().size());
+        long receivedAt = System.nanoTime();
+        for (LeasedMessage message : execution.messages()) {
+            try {
+                readable.add(new ReceivedMessage<>(context, message, bodyType, transactional, receivedAt));
+            } catch (PermanentFailureException e) {
+                execution.fail(message, e);
+            }
+        }
+        if (!readable.isEmpty() && !Bisection.handle(readable, group -> attempt(execution, group))) {
+            LOG.warn(
+                    "The handler of queue {} fails whatever it is given. Releasing the batch and backing off.",
+                    execution.queue());
+            execution.giveBack();
+        }
+    }
+
+    /** Returns false if the handler failed, which counts against a message only if it was alone. */
+    private boolean attempt(Execution execution, List<ReceivedMessage<T>> group) {
+        if (!execution.beginCall()) {
+            return true;
+        }
+        try (var observed = new ObservedCall(context.observers(), execution.queue(), group)) {
+            return call(execution, group, observed);
+        }
+    }
+
+    private boolean call(Execution execution, List<ReceivedMessage<T>> group, ObservedCall observed) {
+        var batch = new ReceivedBatch<>(group);
+        try {
+            call.make(execution, batch);
+            batch.forEachFailure(execution::fail);
+        } catch (GuardedTransaction.NotBegun e) {
+            observed.failed(e);
+            LOG.warn("Releasing {}, since no transaction could be begun: {}", group.get(0), e.getMessage());
+            execution.giveBack();
+        } catch (ReleaseException release) {
+            execution.decide(group.stream().map(ReceivedMessage::message).toList(), Outcome.of(release));
+        } catch (Throwable thrown) {
+            observed.failed(thrown);
+            if (group.size() == 1) {
+                execution.fail(group.get(0).message(), thrown);
+            } else {
+                LOG.debug("A batch of {} from queue {} failed", group.size(), execution.queue(), thrown);
+            }
+            return false;
+        }
+        return true;
+    }
+}

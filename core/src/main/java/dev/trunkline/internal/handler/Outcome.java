@@ -1,0 +1,50 @@
+package dev.trunkline.internal.handler;
+
+import dev.trunkline.PermanentFailureException;
+import dev.trunkline.ReleaseException;
+import dev.trunkline.RetryException;
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.check.Text;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** How an attempt ended. */
+public sealed interface Outcome {
+    Outcome DONE = new Done();
+    Outcome RELEASED = new Released(Duration.ZERO);
+
+    Outcome COMMITTED = new Committed();
+    Outcome ABANDONED = new Abandoned();
+
+    /** Acknowledged in the handler's own transaction: there is nothing left to write. */
+    record Committed() implements Outcome {}
+
+    /** The lease is ended, as if the worker had died: for a batch that hung, with no telling which message did it. */
+    record Abandoned() implements Outcome {}
+
+    record Done() implements Outcome {}
+
+    record Released(Duration delay) implements Outcome {}
+
+    record Failed(Throwable cause, String error, @Nullable Duration retryIn, boolean permanent) implements Outcome {
+        Failed(String error, @Nullable Duration retryIn) {
+            this(new TrunklineException(error, null), error, retryIn, false);
+        }
+    }
+
+    /** What it means that a handler threw this. */
+    static Outcome of(Throwable thrown) {
+        if (thrown instanceof ReleaseException release) {
+            return new Released(release.delay());
+        }
+        var trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        return new Failed(
+                thrown,
+                Text.cleaned(trace.toString().strip(), 8000),
+                thrown instanceof RetryException retry ? retry.delay() : null,
+                thrown instanceof PermanentFailureException);
+    }
+}

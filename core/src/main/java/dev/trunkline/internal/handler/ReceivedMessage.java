@@ -1,0 +1,146 @@
+package dev.trunkline.internal.handler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import dev.trunkline.Delivery;
+import dev.trunkline.LeaseLostException;
+import dev.trunkline.PermanentFailureException;
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.check.Json;
+import dev.trunkline.internal.db.SqlErrors;
+import dev.trunkline.internal.runtime.Outage;
+import dev.trunkline.internal.store.LeasedMessage;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A claimed message whose body has been read. */
+public final class ReceivedMessage<T> implements Delivery<T> {
+    private final HandlerContext context;
+    private final LeasedMessage message;
+    private volatile boolean archive;
+    private final T body;
+    private final boolean inTransaction;
+    private final long receivedAt;
+    private volatile @Nullable String checkpoint;
+
+    /** Throws {@link PermanentFailureException} if the body is no {@code type}: it will read no better next time. */
+    public ReceivedMessage(
+            HandlerContext context, LeasedMessage message, Class<T> type, boolean inTransaction, long receivedAt) {
+        this.receivedAt = receivedAt;
+        this.inTransaction = inTransaction;
+        this.context = context;
+        this.message = message;
+        checkpoint = message.checkpoint();
+        try {
+            body = requireNonNull(context.json().read(message.body(), type), "it is null");
+        } catch (RuntimeException e) {
+            throw new PermanentFailureException("the body cannot be read as " + type.getName(), e);
+        }
+    }
+
+    public LeasedMessage message() {
+        return archive ? message.toArchive() : message;
+    }
+
+    public long nanosHeld() {
+        return System.nanoTime() - receivedAt;
+    }
+
+    @Override
+    public long id() {
+        return message.id();
+    }
+
+    @Override
+    public T body() {
+        return body;
+    }
+
+    @Override
+    public int attempt() {
+        return message.attempt();
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return Json.readHeaders(message.headers());
+    }
+
+    @Override
+    public Optional<String> key() {
+        return Optional.ofNullable(message.key());
+    }
+
+    @Override
+    public void archiveOnAck() {
+        archive = true;
+    }
+
+    @Override
+    public Instant enqueuedAt() {
+        return Instant.EPOCH.plus(message.enqueuedAtMicros(), ChronoUnit.MICROS);
+    }
+
+    @Override
+    public Duration waited() {
+        return Duration.of(message.waitedMicros(), ChronoUnit.MICROS);
+    }
+
+    @Override
+    public String idempotencyKey() {
+        // The time tells it from a message with the same id in another database, or in a queue since dropped.
+        String identity = message.id() + " " + message.enqueuedAtMicros() + " " + message.queue();
+        return UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString();
+    }
+
+    @Override
+    public <S> Optional<S> lastCheckpoint(Class<S> type) {
+        return Optional.ofNullable(checkpoint).map(state -> context.json().read(state, type));
+    }
+
+    @Override
+    public void checkpoint(Object state) {
+        if (inTransaction) {
+            throw new IllegalStateException(
+                    "a transactional handler cannot save a checkpoint, which would outlive a rollback of its writes. Use a plain handler for long jobs.");
+        }
+        String json = context.json().write("the checkpoint", state, Json.MAX_CHECKPOINT_BYTES);
+        if (!save(json)) {
+            throw new LeaseLostException(message + " has a new holder or was cancelled");
+        }
+        checkpoint = json;
+    }
+
+    /** A job of hours should not lose its attempt to a connection that broke. */
+    private boolean save(String stateJson) {
+        long deadline = System.nanoTime() + MICROSECONDS.toNanos(message.leaseMicros());
+        var outage = new Outage("save the checkpoint of " + message);
+        while (true) {
+            try {
+                return context.store().checkpoint(message, stateJson);
+            } catch (TrunklineException e) {
+                if (SqlErrors.unknownQueue(e) || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+                try {
+                    outage.pauseAfter(e);
+                } catch (InterruptedException stopped) {
+                    Thread.currentThread().interrupt();
+                    throw e;
+                }
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return message.toString();
+    }
+}

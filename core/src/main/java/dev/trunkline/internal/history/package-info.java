@@ -1,5 +1,0 @@
-/** Keeps the history that the dashboard draws. */
-@NullMarked
-package dev.trunkline.internal.history;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package dev.trunkline.internal.send;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.trunkline.OutcomeUnknownException;
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.observe.Observers;
+import dev.trunkline.internal.runtime.Loop;
+import dev.trunkline.internal.store.QueueStore;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The bounded buffer behind {@code sendAsync}. One thread stores whatever has gathered since its last commit. */
+public final class AsyncSender implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(AsyncSender.class);
+    private static final long MAX_COMMIT_BYTES = 2 << 20;
+    private static final long QUIET_NANOS = SECONDS.toNanos(10);
+
+    /** How much the buffer holds, and how long a caller waits for room. */
+    public record Limits(long bytes, Duration maxWait) {}
+
+    private final Limits limits;
+    private final BatchWriter writer;
+    private final Loop loop = new Loop("sender", "store the messages of sendAsync", this::step);
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition arrived = lock.newCondition();
+    private final Condition left = lock.newCondition();
+    private final ArrayDeque<PendingSend> waiting = new ArrayDeque<>();
+    private final AtomicLong loggedAt = new AtomicLong(System.nanoTime() - QUIET_NANOS);
+
+    /** Taken by the sender, and kept here until each has its answer. */
+    private List<PendingSend> underWay = List.of();
+
+    private long bytes;
+    private long accepted;
+    private long answered;
+    private boolean closed;
+
+    public AsyncSender(QueueStore store, Observers observers, Limits limits) {
+        this.limits = limits;
+        writer = new BatchWriter(store, observers, this::logLoss);
+    }
+
+    /** Throws if the message is not accepted. */
+    public void add(PendingSend message) throws InterruptedException {
+        lock.lock();
+        try {
+            // An empty buffer takes a message of any size.
+            for (long wait = limits.maxWait().toNanos();
+                    !closed && bytes > 0 && bytes + message.bytes() > limits.bytes(); ) {
+                if (wait <= 0 || loop.isCurrentThread()) {
+                    throw new TrunklineException(
+                            "the buffer of sendAsync is full, since the database is slow or out of reach. This message was not sent.",
+                            null);
+                }
+                wait = left.awaitNanos(wait);
+            }
+            if (closed) {
+                throw new IllegalStateException("this Trunkline is closed");
+            }
+            waiting.add(message);
+            bytes += message.bytes();
+            if (accepted++ == 0) {
+                loop.start();
+            }
+            arrived.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Waits until all that was accepted before has its answer. Returns false if the time ran out. */
+    public boolean flush(Duration atMost) throws InterruptedException {
+        if (loop.isCurrentThread()) {
+            throw new IllegalStateException(
+                    "an action on a future of sendAsync cannot wait for sends. Use thenRunAsync or the like.");
+        }
+        lock.lock();
+        try {
+            long target = accepted;
+            for (long wait = atMost.toNanos(); answered < target && wait > 0; ) {
+                wait = left.awaitNanos(wait);
+            }
+            return answered >= target;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Many callers never look at their futures. */
+    public void logLoss(Throwable reason) {
+        long last = loggedAt.get();
+        if (System.nanoTime() - last >= QUIET_NANOS && loggedAt.compareAndSet(last, System.nanoTime())) {
+            LOG.warn("A sendAsync failed. Others in the next 10 s show only in their futures: {}", reason.toString());
+        }
+    }
+
+    /** Flushes through interrupts, but not for ever. */
+    public void drain() {
+        long deadline = System.nanoTime() + Database.SOCKET_TIMEOUT.toNanos();
+        boolean interrupted = false;
+        while (true) {
+            try {
+                flush(Duration.ofNanos(deadline - System.nanoTime()));
+                break;
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        change(() -> closed = true);
+        drain();
+        loop.close();
+        List<PendingSend> unsent = new ArrayList<>();
+        List<PendingSend> unsure = new ArrayList<>();
+        change(() -> {
+            unsent.addAll(waiting);
+            unsure.addAll(underWay);
+            waiting.clear();
+            answered = accepted;
+        });
+        if (unsent.size() + unsure.size() > 0) {
+            LOG.error(
+                    "Closing with {} messages of sendAsync not stored: the database is out of reach",
+                    unsent.size() + unsure.size());
+            var reason = new TrunklineException("Trunkline was closed while the database was out of reach", null);
+            writer.fail(unsent, reason);
+            writer.fail(unsure, new OutcomeUnknownException("the message may or may not be stored", reason));
+        }
+    }
+
+    private void step() throws InterruptedException {
+        boolean again = !underWay.isEmpty();
+        List<PendingSend> taken = again ? underWay : take();
+        List<PendingSend> open = again
+                ? taken.stream().filter(message -> !message.stored().isDone()).toList()
+                : taken;
+        if (!open.isEmpty()) {
+            writer.store(open);
+        }
+        long freed = taken.stream().mapToLong(PendingSend::bytes).sum();
+        change(() -> {
+            underWay = List.of();
+            bytes -= freed;
+            answered += taken.size();
+        });
+    }
+
+    private List<PendingSend> take() throws InterruptedException {
+        lock.lockInterruptibly();
+        try {
+            while (waiting.isEmpty()) {
+                arrived.await();
+            }
+            List<PendingSend> taken = new ArrayList<>();
+            for (long size = 0; size < MAX_COMMIT_BYTES && !waiting.isEmpty(); ) {
+                PendingSend next = waiting.remove();
+                taken.add(next);
+                size += next.bytes();
+            }
+            underWay = taken;
+            return taken;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void change(Runnable change) {
+        lock.lock();
+        try {
+            change.run();
+            left.signalAll();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.trunkline.internal.send;
+
+import dev.trunkline.OutcomeUnknownException;
+import dev.trunkline.Sent;
+import dev.trunkline.internal.observe.Observers;
+import dev.trunkline.internal.store.Envelope;
+import dev.trunkline.internal.store.QueueStore;
+import dev.trunkline.internal.store.SendRefusedException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Stores messages for any queues in one commit, and completes their futures. A bad one fails alone. */
+final class BatchWriter {
+    private record Destination(String queue, Envelope.Timing timing) {}
+
+    private final QueueStore store;
+    private final Observers observers;
+    private final Consumer<RuntimeException> onLoss;
+
+    BatchWriter(QueueStore store, Observers observers, Consumer<RuntimeException> onLoss) {
+        this.store = store;
+        this.observers = observers;
+        this.onLoss = onLoss;
+    }
+
+    /** Throws on a fault that should pass. The messages whose futures are still open were then certainly not stored. */
+    void store(List<PendingSend> messages) {
+        List<List<PendingSend>> groups = groups(messages);
+        List<List<Sent>> sent;
+        try {
+            sent = store.sendTogether(groups.stream().map(PendingSend::batchOf).toList());
+        } catch (OutcomeUnknownException e) {
+            fail(messages, e);
+            return;
+        } catch (SendRefusedException e) {
+            boolean allAlike = groups.size() == 1 && !(e.reason() instanceof IllegalArgumentException);
+            if (messages.size() == 1 || allAlike) {
+                fail(messages, e.reason());
+            } else if (groups.size() > 1) {
+                groups.forEach(this::store);
+            } else {
+                store(messages.subList(0, messages.size() / 2));
+                store(messages.subList(messages.size() / 2, messages.size()));
+            }
+            return;
+        }
+        for (int i = 0; i < groups.size(); i++) {
+            observers.sent(groups.get(i).get(0).queue(), sent.get(i));
+            Iterator<Sent> next = sent.get(i).iterator();
+            groups.get(i).forEach(message -> message.stored().complete(next.next()));
+        }
+    }
+
+    void fail(List<PendingSend> messages, RuntimeException reason) {
+        onLoss.accept(reason);
+        messages.forEach(message -> message.stored().completeExceptionally(reason));
+    }
+
+    /** As few as keep the order of keyed messages, which may only join their queue's newest group. */
+    private static List<List<PendingSend>> groups(List<PendingSend> messages) {
+        List<List<PendingSend>> groups = new ArrayList<>();
+        Map<Destination, List<PendingSend>> open = new HashMap<>();
+        Map<String, Destination> newest = new HashMap<>();
+        for (PendingSend message : messages) {
+            var destination =
+                    new Destination(message.queue(), message.envelope().timing());
+            List<PendingSend> group = open.get(destination);
+            boolean ordered =
+                    message.envelope().key() != null || message.envelope().uniqueKey() != null;
+            if (group == null || (ordered && !destination.equals(newest.get(message.queue())))) {
+                group = new ArrayList<>();
+                groups.add(group);
+                open.put(destination, group);
+                newest.put(message.queue(), destination);
+            }
+            group.add(message);
+        }
+        return groups;
+    }
+}

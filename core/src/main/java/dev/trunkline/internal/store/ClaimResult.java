@@ -1,0 +1,86 @@
+package dev.trunkline.internal.store;
+
+import dev.trunkline.internal.db.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a claim did.
+ *
+ * @param comeAgainIn if it returned fewer messages than are ready: when another claim should find more
+ * @param askedAt the monotonic clock just before the call: the leases began no earlier
+ * @param acknowledged for each list of acknowledgements that went with it, how many were still held
+ * @param deaths how many dead letters it made in each queue, of messages that had expired or run out of attempts
+ */
+public record ClaimResult(
+        List<LeasedMessage> messages,
+        @Nullable Duration comeAgainIn,
+        long askedAt,
+        List<Integer> acknowledged,
+        Map<String, Integer> deaths) {
+    /** Gathers the rows of one claim. Made just before the call. */
+    static final class Reader implements Sql.Row<Boolean> {
+        final Map<String, Integer> deaths = new HashMap<>();
+        private final long askedAt = System.nanoTime();
+        private final List<LeasedMessage> messages = new ArrayList<>();
+        private final ClaimRequest request;
+        private @Nullable Duration comeAgainIn;
+
+        Reader(ClaimRequest request) {
+            this.request = request;
+        }
+
+        @Override
+        public Boolean read(ResultSet row) throws SQLException {
+            String queue = request.shares().get(row.getInt(1)).queue();
+            if (row.getObject(2) == null) {
+                comeAgainIn = Duration.of(row.getLong(9), ChronoUnit.MICROS);
+            } else {
+                messages.addAll(messagesIn(row, queue));
+            }
+            return true;
+        }
+
+        ClaimResult result(List<Integer> acknowledged) {
+            return new ClaimResult(messages, comeAgainIn, askedAt, acknowledged, deaths);
+        }
+    }
+
+    /** The message in this row, or the members of a pack. */
+    private static List<LeasedMessage> messagesIn(ResultSet row, String queue) throws SQLException {
+        var first = new LeasedMessage(
+                queue,
+                row.getLong(2),
+                row.getLong(3),
+                row.getInt(4),
+                Objects.toString(row.getString(5), "null"),
+                row.getString(6),
+                row.getString(7),
+                row.getLong(8),
+                row.getLong(9),
+                row.getLong(10),
+                row.getBoolean(11),
+                row.getString(14),
+                false);
+        java.sql.Array packed = row.getArray(12);
+        if (packed == null) {
+            return List.of(first);
+        }
+        var bodies = (String[]) packed.getArray();
+        java.sql.Array packedHeaders = row.getArray(13);
+        var headers = packedHeaders == null ? new String[bodies.length] : (String[]) packedHeaders.getArray();
+        List<LeasedMessage> members = new ArrayList<>(bodies.length);
+        for (int i = 0; i < bodies.length; i++) {
+            members.add(first.member(i, bodies[i], headers[i]));
+        }
+        return members;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.trunkline.internal.store;
+
+import dev.trunkline.Sent;
+import dev.trunkline.internal.db.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Messages for one queue that share their timing and priority, and so one call. */
+public final class MessageBatch {
+    private final String queue;
+    private final Envelope.Timing shared;
+    private final List<String> bodies = new ArrayList<>();
+    private final List<Envelope> envelopes = new ArrayList<>();
+
+    public MessageBatch(String queue, Envelope.Timing shared) {
+        this.queue = queue;
+        this.shared = shared;
+    }
+
+    public void add(String body, Envelope envelope) {
+        bodies.add(body);
+        envelopes.add(envelope);
+    }
+
+    public String queue() {
+        return queue;
+    }
+
+    int size() {
+        return bodies.size();
+    }
+
+    boolean hasUniqueKeys() {
+        return envelopes.stream().anyMatch(envelope -> envelope.uniqueKey() != null);
+    }
+
+    Sql statement() {
+        if (bodies.size() == 1 && envelopes.get(0).equals(Envelope.PLAIN)) {
+            return new Sql("select trunkline.send(?, ?::jsonb)", queue, bodies.get(0));
+        }
+        // Two arrays cost less than a row for each message. Bodies are cast one by one, which reuses the parser's
+        // memory.
+        return new Sql(
+                """
+                select coalesce(array_agg(id), '{}'), coalesce(array_agg(duplicate), '{}')
+                  from trunkline.send_batch(?, array(select unnest(?::text[])::jsonb), ?::jsonb[], ?::interval,
+                                            ?::timestamptz, ?, ?::text[], ?::text[])""",
+                queue,
+                bodies.toArray(String[]::new),
+                column(Envelope::headers),
+                shared.delay(),
+                shared.runAt(),
+                shared.priority(),
+                column(Envelope::key),
+                column(Envelope::uniqueKey));
+    }
+
+    /** One value of each envelope, or null if none has it. */
+    private @Nullable String @Nullable [] column(Function<Envelope, @Nullable String> field) {
+        return envelopes.stream().map(field).allMatch(Objects::isNull)
+                ? null
+                : envelopes.stream().map(field).toArray(String[]::new);
+    }
+
+    static List<Sent> results(ResultSet row) throws SQLException {
+        if (row.getObject(1) instanceof Long id) {
+            return List.of(new Sent(id, false));
+        }
+        var ids = (Long[]) row.getArray(1).getArray();
+        var duplicates = (Boolean[]) row.getArray(2).getArray();
+        return IntStream.range(0, ids.length)
+                .mapToObj(i -> new Sent(ids[i], duplicates[i]))
+                .toList();
+    }
+}

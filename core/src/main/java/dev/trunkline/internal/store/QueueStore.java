@@ -1,0 +1,497 @@
+package dev.trunkline.internal.store;
+
+import dev.trunkline.OutcomeUnknownException;
+import dev.trunkline.Sent;
+import dev.trunkline.internal.db.BorrowedConnection;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.db.SqlErrors;
+import dev.trunkline.internal.runtime.HolderName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+
+/**
+ * Every call from Java to the queue's SQL. It speaks of queues and messages, and leaves threads, retries and metrics to
+ * its callers.
+ *
+ * <p>A method that takes a connection runs on it. Any other borrows one and commits. What a background thread calls
+ * gives up on a silent socket; what a user calls, such as a purge, takes as long as it needs.
+ */
+public final class QueueStore {
+    /** Told the queue's name when a leased message is cancelled. The other channel is told of new work. */
+    public static final String CANCEL_CHANNEL = "trunkline_cancel";
+
+    /** Goes first in a handler's transaction: see {@code _refuse_commit}. */
+    private static final Sql REFUSE_COMMITS = new Sql("set transaction isolation level read committed")
+            .then(new Sql("declare trunkline_guard no scroll cursor with hold for select trunkline._refuse_commit()"));
+
+    /** Of the messages whose attempt failed, so many were still held, and so many of those died. */
+    public record Failures(int held, int died) {}
+
+    /** One step of maintenance, and the dead letters that it made in each queue. */
+    public record MaintenanceStep(boolean moreToDo, Map<String, Integer> deaths) {}
+
+    /** The period of history that has just ended, and how soon the next one does. */
+    public record Tick(Instant period, long nextInMillis) {}
+
+    public record PrintedMessage(long id, long token, String json) {}
+
+    private final Database database;
+
+    public QueueStore(Database database) {
+        this.database = database;
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    /** Whether this role may call the function of that name in the trunkline schema. */
+    public boolean mayCall(String function) {
+        return is("select has_function_privilege(?::regproc, 'execute')", "trunkline." + function);
+    }
+
+    /** By the database's clock. */
+    public Instant now() {
+        return database.value(new Sql("select clock_timestamp()"), OffsetDateTime.class)
+                .toInstant();
+    }
+
+    // Queues
+
+    /** The queue's name as it is stored, if it exists with these settings. */
+    public Optional<String> findQueue(String name, String settingsJson) {
+        var find = new Sql("select trunkline._queue_with(?, ?::jsonb)", name, settingsJson);
+        return database.list(find, row -> Optional.ofNullable(row.getString(1))).get(0);
+    }
+
+    /** Creates the queue or changes the settings named, and returns its name as it is stored. */
+    public String createQueue(String name, String settingsJson) {
+        var create = new Sql("select trunkline.create_queue(?, ?::jsonb)", name, settingsJson);
+        return database.value(create.then(new Sql("select trunkline._queue_with(?, '{}')", name)), String.class);
+    }
+
+    public boolean dropQueue(String queue) {
+        return is("select trunkline.drop_queue(?)", queue);
+    }
+
+    public long purge(String queue) {
+        return count("select trunkline.purge(?)", queue);
+    }
+
+    public void pause(String queue) {
+        database.execute(new Sql("select trunkline.pause(?)", queue));
+    }
+
+    public void resume(String queue) {
+        database.execute(new Sql("select trunkline.resume(?)", queue));
+    }
+
+    public void subscribe(String queue, String pattern) {
+        database.execute(new Sql("select trunkline.subscribe(?, ?)", queue, pattern));
+    }
+
+    public boolean unsubscribe(String queue, String pattern) {
+        return is("select trunkline.unsubscribe(?, ?)", queue, pattern);
+    }
+
+    /** Of one queue, or with null of all. */
+    public <R> List<R> stats(@Nullable String queue, Sql.Row<R> reader) {
+        return database.list(new Sql("""
+                select queue, ready, delayed, leased, waiting, dead, paused, estimated <> '{}' as estimated,
+                       date_part('epoch', oldest_ready_age) * 1000 as oldest_ready_ms
+                  from trunkline.stats(?)""", queue), reader);
+    }
+
+    // Sending
+
+    public List<Sent> send(Connection tx, MessageBatch batch) {
+        return inCallersTransaction(tx, batch.statement(), MessageBatch::results)
+                .get(0);
+    }
+
+    public List<Sent> send(MessageBatch batch) {
+        // Without unique keys a send needs no isolation level, and saves the two statements around it.
+        Sql send = batch.hasUniqueKeys() ? batch.statement().alone() : batch.statement();
+        return sendOnce("queue " + batch.queue(), batch.size(), send, MessageBatch::results);
+    }
+
+    /**
+     * Stores batches in one commit. That has a round trip of its own, so that a connection that breaks before it leaves
+     * no doubt: after any exception but these two, nothing is stored and the call may be repeated.
+     *
+     * @throws SendRefusedException if the database will not take one of the messages, now or later
+     * @throws OutcomeUnknownException if the commit failed
+     */
+    public List<List<Sent>> sendTogether(List<MessageBatch> batches) {
+        return database.callBriefly(connection -> {
+            List<List<Sent>> sent = new ArrayList<>();
+            try {
+                for (MessageBatch batch : batches) {
+                    Sql send = sent.isEmpty() ? Sql.BEGIN.then(batch.statement()) : batch.statement();
+                    sent.addAll(send.list(connection, MessageBatch::results));
+                }
+            } catch (SQLException e) {
+                if (SqlErrors.isTransient(e)) {
+                    throw e;
+                }
+                throw new SendRefusedException(SqlErrors.translate(e));
+            }
+            try {
+                new Sql("commit").execute(connection);
+            } catch (SQLException e) {
+                throw new OutcomeUnknownException("the commit of a send failed, and it may or may not be stored", e);
+            }
+            return sent;
+        });
+    }
+
+    /** Returns how many queues got a copy. With no connection it commits. */
+    public int publish(@Nullable Connection tx, String topic, String body, Envelope envelope) {
+        var publish = new Sql(
+                "select trunkline.publish(?, ?::jsonb, ?::jsonb, ?::interval, ?::timestamptz, ?, ?, ?)",
+                topic,
+                body,
+                envelope.headers(),
+                envelope.timing().delay(),
+                envelope.timing().runAt(),
+                envelope.timing().priority(),
+                envelope.key(),
+                envelope.uniqueKey());
+        return tx == null
+                ? sendOnce("topic " + topic, 1, publish.alone(), row -> row.getInt(1))
+                : inCallersTransaction(tx, publish, row -> row.getInt(1)).get(0);
+    }
+
+    // Claiming and settling. The messages of one call are of one queue.
+
+    /** Makes the acknowledgements, a list for each queue, and then the claim: in one round trip and one commit. */
+    public ClaimResult claim(List<List<LeasedMessage>> acknowledgements, ClaimRequest request) {
+        List<Integer> acknowledged = new ArrayList<>();
+        Sql all = Sql.BEGIN;
+        for (List<LeasedMessage> done : acknowledgements) {
+            all = all.then(ackStatement(done).peek(row -> acknowledged.add(row.getInt(1))));
+        }
+        Sql exchange = all.then(request.statement()).thenCommit();
+        return database.callBriefly(connection -> {
+            var reader = new ClaimResult.Reader(request);
+            withDeaths(exchange, reader.deaths).list(connection, reader);
+            return reader.result(acknowledged);
+        });
+    }
+
+    /** Returns how many were still held. */
+    public int ack(List<LeasedMessage> messages) {
+        return briefly(ackStatement(messages), row -> row.getInt(1)).get(0);
+    }
+
+    /** For a caller that has only ids and tokens. Returns how many were still held. */
+    public long ack(String queue, long[] ids, long[] tokens) {
+        return count("select count(*) from trunkline.ack_batch(?, ?, ?)", queue, ids, tokens);
+    }
+
+    /** Leases messages, and gives each as a line of JSON that the database writes, so that no body is parsed. */
+    public List<PrintedMessage> receivePrinted(String queue, int max, String holder) {
+        var receive = new Sql("""
+                select m.id, m.token, row_to_json(m)::text
+                  from (select id, token, attempt, body, headers, key, checkpoint, enqueued_at, leased_until
+                          from trunkline.receive(?, ?, worker => ?)) m""", queue, max, holder);
+        return database.list(receive, row -> new PrintedMessage(row.getLong(1), row.getLong(2), row.getString(3)));
+    }
+
+    /** Begins a handler's transaction, which then cannot commit without {@link #ackAllOrFail}. */
+    public void refuseCommits(Connection tx) {
+        BorrowedConnection.call(tx, connection -> REFUSE_COMMITS.list(connection, row -> true));
+    }
+
+    /** The last statement of a handler's transaction, for whoever commits that. It fails unless all are still held. */
+    public Sql ackAllOrFail(String queue, List<LeasedMessage> messages) {
+        return new Sql("close trunkline_guard")
+                .then(new Sql(
+                        "select trunkline._ack_all(?, ?, ?, ?)",
+                        queue,
+                        LeasedMessage.ids(messages),
+                        LeasedMessage.tokens(messages),
+                        LeasedMessage.idsToArchive(messages)));
+    }
+
+    public Failures fail(List<FailedAttempt> attempts) {
+        List<LeasedMessage> messages =
+                attempts.stream().map(FailedAttempt::message).toList();
+        var fail = new Sql(
+                "select trunkline._fail_batch(?, ?, ?, ?, ?::interval[], ?)",
+                messages.get(0).queue(),
+                LeasedMessage.ids(messages),
+                LeasedMessage.tokens(messages),
+                attempts.stream().map(FailedAttempt::error).toArray(String[]::new),
+                attempts.stream()
+                        .map(attempt -> Objects.toString(attempt.retryIn(), null))
+                        .toArray(String[]::new),
+                attempts.stream().map(FailedAttempt::permanent).toArray(Boolean[]::new));
+        Map<String, Integer> deaths = new HashMap<>();
+        return briefly(
+                        withDeaths(fail, deaths),
+                        row -> new Failures(
+                                row.getInt(1),
+                                deaths.getOrDefault(messages.get(0).queue(), 0)))
+                .get(0);
+    }
+
+    /** Returns how many were still held. */
+    public int release(List<LeasedMessage> messages, Duration delay) {
+        var release = new Sql(
+                "select trunkline._release_batch(?, ?, ?, ?::interval)",
+                messages.get(0).queue(),
+                LeasedMessage.ids(messages),
+                LeasedMessage.tokens(messages),
+                delay);
+        return briefly(release, row -> row.getInt(1)).get(0);
+    }
+
+    /** Makes the leases end this long from now. Answers in the order of the messages. */
+    public List<LeaseStatus> extend(List<LeasedMessage> messages, Duration lease) {
+        return database.callBriefly(connection -> extend(connection, messages, lease));
+    }
+
+    /** As {@link #extend(List, Duration)}, in a commit on this connection. */
+    public List<LeaseStatus> extend(Connection connection, List<LeasedMessage> messages, Duration lease)
+            throws SQLException {
+        return new Sql(
+                        "select upper(status) from trunkline.extend_batch(?, ?, ?, ?::interval)",
+                        messages.get(0).queue(),
+                        LeasedMessage.ids(messages),
+                        LeasedMessage.tokens(messages),
+                        lease)
+                .commit(connection, row -> LeaseStatus.valueOf(row.getString(1)));
+    }
+
+    /** Returns false if the message is no longer held. */
+    public boolean checkpoint(LeasedMessage message, String stateJson) {
+        var save = new Sql(
+                "select trunkline.checkpoint(?, ?, ?, ?::jsonb)",
+                message.queue(),
+                message.id(),
+                message.token(),
+                stateJson);
+        return briefly(save, row -> row.getBoolean(1)).get(0);
+    }
+
+    /** Returns the keys that are new. */
+    public List<String> once(Connection tx, String queue, String[] keys) {
+        return inCallersTransaction(
+                tx, new Sql("select trunkline.once_batch(?, ?)", queue, keys), row -> row.getString(1));
+    }
+
+    public boolean cancel(String queue, long id) {
+        return is("select trunkline.cancel(?, ?)", queue, id);
+    }
+
+    public boolean runNow(String queue, long id) {
+        return is("select trunkline.run_now(?, ?)", queue, id);
+    }
+
+    /** For each of the queues that exists: in how many milliseconds it has something to claim, if within its horizon. */
+    public Map<String, @Nullable Double> watch(String[] queues, int[] horizonsMillis, boolean listening) {
+        Map<String, @Nullable Double> dueInMillis = new HashMap<>();
+        briefly(new Sql("select * from trunkline._watch(?, ?, ?)", queues, horizonsMillis, listening), row -> {
+            dueInMillis.put(row.getString(1), row.getObject(2, Double.class));
+            return true;
+        });
+        return dueInMillis;
+    }
+
+    public List<Boolean> listen(Connection connection) throws SQLException {
+        return new Sql("listen trunkline")
+                .then(new Sql("listen " + CANCEL_CHANNEL))
+                .list(connection, row -> true);
+    }
+
+    /** Also drops what has arrived, so that the connection can go back to its pool. */
+    public Object stopListening(Connection connection) throws SQLException {
+        new Sql("unlisten *").execute(connection);
+        return connection.unwrap(PGConnection.class).getNotifications();
+    }
+
+    // Dead letters and the archive
+
+    public <R> List<R> deadLetters(String queue, StoredMessageFilter filter, Sql.Row<R> reader) {
+        return database.list(filter.over("select *, died_at as ended_at from trunkline.dead_letters", queue), reader);
+    }
+
+    public long redrive(String queue, Collection<Long> ids) {
+        return count("select trunkline.redrive(?, ?)", queue, Sql.longs(ids));
+    }
+
+    public long redriveAll(String queue) {
+        return count("select trunkline.redrive_all(?)", queue);
+    }
+
+    public long discard(String queue, Collection<Long> ids) {
+        return count("select trunkline.discard(?, ?)", queue, Sql.longs(ids));
+    }
+
+    public long discardAll(String queue) {
+        return count("select trunkline.discard_all(?)", queue);
+    }
+
+    public <R> List<R> archived(String queue, StoredMessageFilter filter, Sql.Row<R> reader) {
+        return database.list(filter.over("""
+                select queue, id, attempt, body, headers, key, enqueued_at, finished_at as ended_at, '' as error,
+                       (extract(epoch from waited) * 1e6)::bigint as waited, (extract(epoch from ran) * 1e6)::bigint as ran
+                  from trunkline.archived""", queue), reader);
+    }
+
+    public long replay(String queue, Collection<Long> ids) {
+        return count("select trunkline.replay(?, ?)", queue, Sql.longs(ids));
+    }
+
+    public long replay(String queue, Instant since, Instant until) {
+        return count("select trunkline.replay_range(?, ?::timestamptz, ?::timestamptz)", queue, since, until);
+    }
+
+    // Schedules
+
+    /** Creates the schedule or changes what differs, and returns it as it is then stored. */
+    public <R> R declareSchedule(ScheduleDefinition schedule, Sql.Row<R> reader) {
+        ScheduleTiming timing = schedule.timing();
+        Envelope envelope = schedule.envelope();
+        var declare = new Sql(
+                "select trunkline._declare_schedule(?, ?, ?, ?, ?::interval, ?, ?::timestamptz, ?::jsonb, ?::jsonb, ?, ?, ?)",
+                schedule.name(),
+                schedule.queue(),
+                timing.cron(),
+                timing.zone(),
+                timing.every(),
+                schedule.missedRuns().name().toLowerCase(Locale.ROOT),
+                schedule.firstAt(),
+                schedule.body(),
+                envelope.headers(),
+                envelope.timing().priority(),
+                envelope.key(),
+                envelope.uniqueKey());
+        var stored = new Sql("select * from trunkline._schedules(?, null)", schedule.name());
+        return database.list(declare.then(stored), reader).get(0);
+    }
+
+    /** Soonest first: all of them, or those that are due within a time. */
+    public <R> List<R> schedules(@Nullable Duration dueWithin, Sql.Row<R> reader) {
+        return briefly(new Sql("select * from trunkline._schedules(null, ?::interval)", dueWithin), reader);
+    }
+
+    /** Does nothing unless the schedule is still due at that time, with that timing. */
+    public void fireSchedule(
+            String name, Instant dueAt, ScheduleTiming timing, List<Instant> occurrences, Instant nextAt) {
+        var fire = new Sql(
+                "select trunkline._fire_schedule(?, ?::timestamptz, ?, ?, ?::interval, ?, ?::timestamptz)",
+                name,
+                dueAt,
+                timing.cron(),
+                timing.zone(),
+                timing.every(),
+                occurrences.stream().map(Instant::toString).toArray(String[]::new),
+                nextAt);
+        briefly(fire, row -> true);
+    }
+
+    public boolean unschedule(String name) {
+        return is("select trunkline.unschedule(?)", name);
+    }
+
+    // Maintenance and history
+
+    public MaintenanceStep maintain() {
+        Map<String, Integer> deaths = new HashMap<>();
+        return briefly(
+                        withDeaths(new Sql("select trunkline.maintain()"), deaths),
+                        row -> new MaintenanceStep(row.getBoolean(1), deaths))
+                .get(0);
+    }
+
+    /** With null for the workers, this process has had none. */
+    public Tick report(String instance, @Nullable String workersJson, String activityJson) {
+        var report = new Sql(
+                "select * from trunkline._report(?, ?, ?::jsonb, ?::jsonb)",
+                instance,
+                workersJson == null ? null : HolderName.VALUE,
+                workersJson,
+                activityJson);
+        return briefly(report, row -> new Tick(Sql.instant(row, "period"), Math.round(row.getDouble("next_in_ms"))))
+                .get(0);
+    }
+
+    /** Samples some queues after the one with this id, and returns where to go on, or 0 at the end. */
+    public int sample(Instant period, int afterQueueId) {
+        return briefly(
+                        new Sql("select trunkline._sample(?::timestamptz, ?)", period, afterQueueId),
+                        row -> row.getInt(1))
+                .get(0);
+    }
+
+    private static Sql ackStatement(List<LeasedMessage> messages) {
+        return new Sql(
+                "select coalesce(cardinality(trunkline._ack(?, ?, ?, ?)), 0)",
+                messages.get(0).queue(),
+                LeasedMessage.ids(messages),
+                LeasedMessage.tokens(messages),
+                LeasedMessage.idsToArchive(messages));
+    }
+
+    private static Sql withDeaths(Sql sql, Map<String, Integer> deaths) {
+        return sql.onNotice(notice -> {
+            if ("00TL1".equals(notice.getSQLState())) {
+                String[] words = String.valueOf(notice.getMessage()).split(" dead in queue ", 2);
+                deaths.merge(words[1], Integer.parseInt(words[0]), Integer::sum);
+            }
+        });
+    }
+
+    /** In a commit that is never repeated. It gives up on a silent socket, or other senders would wait behind it. */
+    private <R> R sendOnce(String destination, int messages, Sql send, Sql.Row<R> reader) {
+        return database.call(Database.SOCKET_TIMEOUT.plusMillis(messages), connection -> {
+            try {
+                return send.list(connection, reader).get(0);
+            } catch (SQLException e) {
+                if (SqlErrors.connectionLost(e)) {
+                    throw new OutcomeUnknownException(
+                            "the connection broke or went silent during a send to " + destination
+                                    + ", which may or may not be stored",
+                            e);
+                }
+                throw e;
+            }
+        });
+    }
+
+    private static <R> List<R> inCallersTransaction(Connection tx, Sql sql, Sql.Row<R> reader) {
+        try {
+            return sql.list(tx, reader);
+        } catch (SQLException e) {
+            throw SqlErrors.translate(e);
+        }
+    }
+
+    private <R> List<R> briefly(Sql sql, Sql.Row<R> reader) {
+        return database.callBriefly(connection -> sql.commit(connection, reader));
+    }
+
+    private boolean is(String query, @Nullable Object... parameters) {
+        return database.value(new Sql(query, parameters), Boolean.class);
+    }
+
+    private long count(String query, @Nullable Object... parameters) {
+        return database.value(new Sql(query, parameters), Long.class);
+    }
+}

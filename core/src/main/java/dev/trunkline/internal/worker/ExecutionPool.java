@@ -1,0 +1,106 @@
+package dev.trunkline.internal.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.trunkline.internal.handler.Execution;
+import dev.trunkline.internal.handler.HandlerInvoker;
+import dev.trunkline.internal.handler.Outcome;
+import dev.trunkline.internal.store.LeasedMessage;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A worker's executions, from their claim until their outcomes are written, and the threads that perform them. */
+final class ExecutionPool {
+    private static final Logger LOG = LoggerFactory.getLogger(ExecutionPool.class);
+    private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
+    private static final int MAX_DOUBLINGS = 6;
+
+    private final WorkerPlan plan;
+    private final Slots slots;
+    private final Heartbeats heartbeats;
+    private final Executor executor;
+    private final Map<String, HandlerInvoker<?>> invokers;
+    private final Set<Execution> open = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger givenBackInARow = new AtomicInteger();
+
+    ExecutionPool(WorkerPlan plan, Slots slots, Heartbeats heartbeats) {
+        this.plan = plan;
+        this.slots = slots;
+        this.heartbeats = heartbeats;
+        executor = plan.executor() != null ? plan.executor() : new HandlerThreads(plan.name(), plan.concurrency());
+        invokers = plan.invokers();
+    }
+
+    /** Starts an execution for each group, in a slot that is already taken for it. */
+    void start(List<List<LeasedMessage>> groups, long claimedAt) {
+        for (List<LeasedMessage> group : groups) {
+            var execution = new Execution(group, claimedAt, plan.timeout(), slots::giveUpOn);
+            open.add(execution);
+            heartbeats.add(execution);
+            if (!slots.isClaiming()) {
+                execution.stop("the worker is shutting down", Outcome.RELEASED);
+            }
+            try {
+                executor.execute(() -> perform(execution));
+            } catch (RejectedExecutionException e) {
+                LOG.warn("Releasing {}, which the worker's executor refused: {}", group.get(0), e.toString());
+                execution.giveBack();
+                end(execution);
+            }
+        }
+    }
+
+    /** Their outcomes are written. */
+    void forget(Collection<Execution> settled) {
+        for (Execution execution : settled) {
+            heartbeats.remove(execution);
+            open.remove(execution);
+        }
+    }
+
+    boolean mayCrashWorkerBesides(List<Execution> ended) {
+        return open.stream().anyMatch(execution -> execution.mayCrashWorker() && !ended.contains(execution));
+    }
+
+    int size() {
+        return open.size();
+    }
+
+    void stopAll() {
+        open.forEach(execution -> execution.stop("the worker is shutting down", Outcome.RELEASED));
+    }
+
+    void close() {
+        forget(open);
+        if (executor instanceof HandlerThreads own) {
+            own.shutdown();
+        }
+    }
+
+    private void perform(Execution execution) {
+        try {
+            requireNonNull(invokers.get(execution.queue())).perform(execution);
+        } finally {
+            end(execution);
+        }
+    }
+
+    private void end(Execution execution) {
+        if (execution.wasGivenBack()) {
+            slots.claimAfter(
+                    FIRST_BACKOFF.multipliedBy(1L << Math.min(givenBackInARow.getAndIncrement(), MAX_DOUBLINGS)));
+        } else {
+            givenBackInARow.set(0);
+        }
+        slots.free(execution);
+    }
+}
