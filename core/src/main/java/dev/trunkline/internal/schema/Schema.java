@@ -16,37 +16,7 @@ public final class Schema {
     /** The version that this library installs and is written for. */
     public static final int VERSION = 1;
 
-    private static final List<String> FILES = List.of(
-            "tables",
-            "checks",
-            "settings",
-            "queues",
-            "floor",
-            "wake",
-            "packs",
-            "keys",
-            "unique",
-            "limits",
-            "retire",
-            "send",
-            "receive",
-            "poll",
-            "settle",
-            "leases",
-            "dead_letters",
-            "notices",
-            "exactly_once",
-            "archive",
-            "topics",
-            "schedules",
-            "maintain",
-            "views",
-            "doctor",
-            "stats",
-            "history",
-            "browse",
-            "access",
-            "contracts");
+    private static final List<String> FILES = List.of("steps/1", "code/base/checks", "code/base/settings", "code/base/queues", "code/base/floor", "code/base/wake", "code/message/packs", "code/message/keys", "code/message/unique", "code/message/limits", "code/message/retire", "code/message/send", "code/message/receive", "code/message/poll", "code/message/settle", "code/message/leases", "code/message/dead_letters", "code/message/notices", "code/message/exactly_once", "code/message/archive", "code/routing/topics", "code/routing/schedules", "code/ops/maintain", "code/ops/views", "code/ops/doctor", "code/ops/stats", "code/ops/history", "code/ops/browse", "code/ops/access", "code/ops/contracts");
     private static final String LOCK = "select pg_catalog.pg_advisory_xact_lock(1414660094, 0)";
 
     private Schema() {}

@@ -12,18 +12,19 @@ import java.util.List;
 /** Installs the {@code pgmq} schema. */
 public final class Layer {
     private static final List<String> FILES = List.of(
-            "types",
-            "queues",
-            "send",
-            "upkeep",
-            "settle",
-            "read",
-            "groups",
-            "topics",
-            "notify",
-            "first_names",
-            "views",
-            "access");
+            "steps/1",
+            "code/records",
+            "code/queues",
+            "code/send",
+            "code/upkeep",
+            "code/settle",
+            "code/read",
+            "code/groups",
+            "code/topics",
+            "code/notify",
+            "code/first_names",
+            "code/views",
+            "code/access");
 
     private Layer() {}
 

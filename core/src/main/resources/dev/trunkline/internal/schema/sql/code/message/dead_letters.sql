@@ -1,0 +1,94 @@
+-- Dead letters: messages that ran out of attempts or failed for good.
+
+-- A message keeps the errors of its last 5 failed attempts, oldest first.
+create or replace function trunkline._with_error(errors jsonb, attempt int, error text) returns jsonb language plpgsql as $$
+begin
+  return case when jsonb_array_length(errors) >= 5 then errors - 0 else coalesce(errors, '[]') end
+      || jsonb_build_object('attempt', attempt, 'at', clock_timestamp(), 'error', left(coalesce(error, ''), 8000));
+end $$;
+
+-- Turns rows that the caller has locked into dead letters, each with its last error.
+create or replace function trunkline._bury(q trunkline._queue, places tid[], reasons text[]) returns void language plpgsql as $$
+begin
+  insert into trunkline._dead_letter
+         (queue_id, id, enqueued_at, died_at, attempt, bytes, priority, key, unique_key, body, headers, checkpoint,
+          errors)
+  select m.queue_id, one.id, m.enqueued_at, clock_timestamp(), m.attempt,
+         case when m.bodies is null then m.bytes else trunkline._text_bytes(one.body, one.headers) end, m.priority,
+         m.key, m.unique_key, one.body, one.headers, m.checkpoint,
+         trunkline._with_error(m.errors, m.attempt, given.reason)
+    from unnest(places, reasons) given (place, reason) join trunkline._message m on m.ctid = given.place,
+         trunkline._members(m) one;
+  perform trunkline._remove(q, places);
+end $$;
+
+-- In order of id, so that nothing deadlocks.
+create or replace function trunkline._lock_dead_letters(q trunkline._queue, ids bigint[]) returns tid[] language plpgsql as $$
+begin
+  return array(
+    select d.ctid from (select distinct unnest(ids) as id order by 1) given,
+           lateral (select x.ctid from trunkline._dead_letter x
+                     where x.queue_id = q.id and x.id = given.id for update) d);
+end $$;
+
+create or replace function trunkline.redrive(queue text, ids bigint[]) returns bigint language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+  stamp timestamptz := trunkline._stamp(q.id);
+  places tid[];
+  revived bigint[];
+begin
+  -- Holds off drop_queue, as a send does.
+  perform pg_sequence_last_value(trunkline._sequence('ids', q.id));
+  places := trunkline._lock_dead_letters(q, ids);
+  with added as (
+    insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes,
+                                    key, unique_key, body, headers, checkpoint, errors)
+    select q.id, d.id, d.priority, d.priority, stamp, stamp, d.enqueued_at, stamp + q.expire_after, d.bytes,
+           d.key, d.unique_key, d.body, d.headers, d.checkpoint, d.errors
+      from trunkline._dead_letter d where d.ctid = any (places) order by d.unique_key, d.id
+    on conflict (queue_id, unique_key) where unique_key is not null do nothing
+    returning id)
+  select coalesce(array_agg(added.id), '{}') into revived from added;
+  if cardinality(revived) < cardinality(places) then
+    raise warning '% dead letters of queue % were not redriven: live messages have their unique keys',
+      cardinality(places) - cardinality(revived), to_json(q.name);
+    places := trunkline._lock_dead_letters(q, revived);
+  end if;
+  delete from trunkline._dead_letter d where d.ctid = any (places);
+  perform trunkline._wake_for_new(q);
+  return cardinality(revived);
+end $$;
+
+create or replace function trunkline.redrive_all(queue text) returns bigint language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+  ids bigint[] := '{0}';
+  redriven bigint := 0;
+begin
+  loop
+    ids := array(select d.id from trunkline._dead_letter d
+                  where d.queue_id = q.id and d.id > ids[cardinality(ids)] order by d.id limit 10000);
+    exit when ids = '{}';
+    redriven := redriven + trunkline.redrive(queue, ids);
+  end loop;
+  return redriven;
+end $$;
+
+create or replace function trunkline.discard(queue text, ids bigint[]) returns bigint language plpgsql as $$
+declare
+  places tid[] := trunkline._lock_dead_letters(trunkline._queue_to_work(queue), ids);
+begin
+  delete from trunkline._dead_letter d where d.ctid = any (places);
+  return cardinality(places);
+end $$;
+
+create or replace function trunkline.discard_all(queue text) returns bigint language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+  discarded bigint;
+begin
+  delete from trunkline._dead_letter d where d.queue_id = q.id;
+  get diagnostics discarded = row_count;
+  return discarded;
+end $$;

@@ -1,0 +1,92 @@
+-- How the library claims.
+
+-- For a batch that is still filling: in how many microseconds to look again. Null once it is full, or its oldest
+-- message has waited long enough, or a lease has run out. 0 if there is no message yet.
+create or replace function trunkline._filling(q trunkline._queue, wanted int, patience interval) returns bigint
+language plpgsql as $$
+declare
+  f trunkline._floor := trunkline._floor_of(q.id);
+  started timestamptz := clock_timestamp();
+  due record;
+  ready bigint := 0;
+  age interval := '0';
+begin
+  for due in
+    select head.* from trunkline._lanes(f) l, lateral (
+      select m.lane, m.visible_at, m.members from trunkline._message m
+       where m.queue_id = q.id and m.lane = l.lane
+         and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
+       order by m.visible_at, m.id) head
+  loop
+    ready := ready + due.members;
+    age := greatest(age, started - due.visible_at);
+    if ready >= wanted or age >= patience or due.lane = 0 then
+      return null;
+    end if;
+  end loop;
+  if ready = 0 then
+    return 0;
+  end if;
+  -- When it should be full at the rate so far, but soon enough to notice a burst.
+  return 1 + date_part('epoch', least(patience - age, '500 ms',
+                                  greatest('5 ms', age * least(1, (wanted - ready)::float8 / ready)))) * 1e6;
+end $$;
+
+create or replace function trunkline._poll_one(queue text, max_messages int, worker text, wary boolean, skip_suspects boolean,
+                                    fill_for interval) returns setof trunkline._polled language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+  pause trunkline._polled;
+begin
+  if fill_for > '0' then
+    pause.waited := trunkline._filling(q, max_messages, fill_for);
+    if pause.waited > 0 then
+      return next pause;
+    end if;
+    if pause.waited is not null then
+      return;
+    end if;
+  end if;
+  return query
+    select 0, c.id, c.token, c.attempt, c.body::text, c.headers::text, c.checkpoint::text,
+           (date_part('epoch', c.enqueued_at) * 1e6)::bigint,
+           (date_part('epoch', c.claimed_at - c.due_at) * 1e6)::bigint,
+           (date_part('epoch', c.leased_until - c.claimed_at) * 1e6)::bigint, c.suspect,
+           -- A cast of the whole array would keep a buffer for each member until the end.
+           case when c.bodies is not null then array(select unnest(c.bodies)::text) end, c.member_headers::text[], c.key
+      from trunkline._claim(q, trunkline._checked_count(max_messages), q.lease, worker, wary, skip_suspects) c;
+end $$;
+
+-- Claims from each queue in turn, at most its share, until it has max_messages in all.
+-- A queue may be named twice, to take up what the others left.
+create or replace function trunkline._poll(queues text[], shares int[], max_messages int, worker text,
+                                wary boolean, skip_suspects boolean, fill_for interval)
+returns setof trunkline._polled language plpgsql as $$
+declare
+  polled trunkline._polled;
+  asked int;
+  taken int;
+  drained text[] := '{}';
+begin
+  for i in 1..cardinality(queues) loop
+    asked := least(shares[i], max_messages);
+    continue when asked <= 0 or queues[i] = any (drained);
+    -- A worker goes on with its other queues if one is dropped.
+    continue when wary and not exists (select from trunkline._queue x where lower(x.name) = lower(queues[i]));
+    taken := 0;
+    for polled in select * from trunkline._poll_one(queues[i], asked, worker, wary, skip_suspects, fill_for) loop
+      polled.turn := i - 1;
+      return next polled;
+      -- The claim stopped early, and the next queue must not overtake what is left of this one.
+      if polled.id is null then
+        return;
+      end if;
+      taken := taken + coalesce(cardinality(polled.bodies), 1);
+      skip_suspects := skip_suspects or polled.suspect;
+    end loop;
+    max_messages := max_messages - taken;
+    if taken < asked then
+      drained := drained || queues[i];
+    end if;
+  end loop;
+end $$;

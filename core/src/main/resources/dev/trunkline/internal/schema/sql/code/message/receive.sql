@@ -1,0 +1,201 @@
+-- Claiming. A claim locks the first due rows, lane by lane, and moves them to lane 0 under a new token.
+-- Lane 0 is read first, so a message whose lease ran out comes back at the head of its queue.
+
+-- Whether a claim must take a closer look at this due row. Null means no.
+create or replace function trunkline._is_doubtful(m trunkline._message, moment timestamptz) returns boolean
+language sql immutable as $$
+  select m.lane = 0 or m.key is not null and not m.admitted or m.expires_at <= moment
+$$;
+
+-- Retires or parks the picked rows that may not be delivered, and returns the others. One whose key is busy is passed.
+create or replace function trunkline._screen(q trunkline._queue, picked tid[], moment timestamptz) returns tid[]
+language plpgsql as $$
+declare
+  doubtful tid[] := array(select m.ctid from trunkline._message m
+                           where m.ctid = any (picked) and trunkline._is_doubtful(m, moment));
+  free tid[] := trunkline._with_free_keys(q.id, doubtful);
+begin
+  perform trunkline._retire(q, free, moment);
+  perform trunkline._park(q, free, moment);
+  return array(select p from unnest(picked) p join trunkline._message m on m.ctid = p
+                where p not in (select unnest(doubtful)) or p in (select unnest(free)));
+end $$;
+
+-- For one claim's own use: a floor just after this row.
+create or replace function trunkline._floor_after(f trunkline._floor, place tid) returns trunkline._floor language plpgsql as $$
+declare
+  last record;
+begin
+  select m.lane, m.visible_at, m.id + m.members as id into last from trunkline._message m where m.ctid = place;
+  f.visible_at := array_fill('infinity'::timestamptz, array[last.lane::int]) || last.visible_at
+               || f.visible_at[last.lane + 2:];
+  f.id[last.lane + 1] := last.id;
+  return f;
+end $$;
+
+-- The first of the picked rows that fit into the count and the bytes. A pack that crosses the count is cut there,
+-- or unpacked for a taker so small that it would be cut again and again.
+create or replace function trunkline._fit(picked tid[], max_messages int, max_bytes bigint, at_least_one boolean,
+                               small_taker boolean, out fitting tid[], out messages int, out bytes bigint)
+language plpgsql as $$
+declare
+  last int;
+  kept int;
+begin
+  select coalesce(array_agg(x.p), '{}'), coalesce(max(x.through), 0), coalesce(max(x.bytes), 0), count(*),
+         max_messages - max(x.through - x.members)
+    into fitting, messages, bytes, last, kept
+    from (select u.p, u.n, m.members, sum(m.members) over so_far as through, sum(m.bytes) over so_far as bytes
+            from unnest(picked) with ordinality u (p, n) join trunkline._message m on m.ctid = u.p
+          window so_far as (order by u.n)) x
+   where x.through - x.members < max_messages and (x.bytes <= max_bytes or x.n = 1 and at_least_one);
+  if messages > greatest(max_messages, 0) then
+    fitting := fitting[:last - 1] || case when small_taker then (trunkline._unpack(fitting[last]))[:kept]
+                                          else array[trunkline._split(fitting[last], kept)] end;
+    messages := max_messages;
+  end if;
+end $$;
+
+-- A message that kills its worker takes its neighbours with it. So a wary claim takes fewer messages the more
+-- attempts a lapsed one has had, and a suspect alone; a worker that is running a suspect asks for no other.
+-- A caller with an order of its own locks due rows itself, and passes them as chosen.
+create or replace function trunkline._claim(q trunkline._queue, wanted int, lease interval, worker text,
+                                 wary boolean, skip_suspects boolean, bytes_left bigint default 16777216,
+                                 chosen tid[] default null)
+returns setof trunkline._claimed language plpgsql as $$
+#variable_conflict use_variable
+declare
+  f trunkline._floor := trunkline._floor_of(q.id);
+  skipped_attempt int := case when skip_suspects then q.max_attempts - 1 end;
+  allowed int := case when trunkline._is_limited(q) then trunkline._allowance(q, f, wanted, skipped_attempt)
+                      else wanted end;
+  started timestamptz := clock_timestamp();
+  taken int := 0;
+  set_aside int := 0;
+  stopped_early boolean := false;
+  picked tid[];
+  asked int := case when q.packed then ceil(allowed / 1024.0) else allowed end;  -- rows, which may be packs
+  seen int;
+  offered int;
+  fitted int;
+  bytes bigint;
+  lapsed_attempt int;
+  doubtful boolean;
+  first_due timestamptz;
+  stamp timestamptz;
+  token bigint;
+begin
+  loop
+    if chosen is null then
+      select array_agg(x.ctid), count(*), sum(x.members), sum(x.bytes), max(x.attempt) filter (where x.lane = 0),
+             bool_or(x.doubtful), least(first_due, min(x.visible_at))
+        into picked, seen, offered, bytes, lapsed_attempt, doubtful, first_due
+        from (select head.* from trunkline._lanes(f) l, lateral (
+                select m.ctid, m.members, m.bytes, m.attempt, m.lane, m.visible_at,
+                       trunkline._is_doubtful(m, started) as doubtful
+                  from trunkline._message m
+                 where m.queue_id = q.id and m.lane = l.lane
+                   and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
+                   and (m.lane > 0 or m.attempt is distinct from skipped_attempt)
+                 order by m.visible_at, m.id for update skip locked) head
+               limit asked) x;
+    else
+      select array_agg(p), count(*), sum(m.members), sum(m.bytes), max(m.attempt) filter (where m.lane = 0), true,
+             least(first_due, min(m.visible_at))
+        into picked, seen, offered, bytes, lapsed_attempt, doubtful, first_due
+        from unnest(chosen[:allowed]) p join trunkline._message m on m.ctid = p;
+      chosen := '{}';
+    end if;
+    exit when seen = 0;
+
+    if doubtful then
+      f := trunkline._floor_after(f, picked[seen]);
+      picked := trunkline._screen(q, picked, started);
+      set_aside := set_aside + seen - cardinality(picked);
+      offered := (select coalesce(sum(m.members), 0) from trunkline._message m where m.ctid = any (picked));
+      if wary and lapsed_attempt is not null then
+        allowed := case when lapsed_attempt >= q.max_attempts - 1 then 1
+                        else least(allowed, greatest(1, wanted >> least(lapsed_attempt, 30))) end;
+        stopped_early := allowed < wanted;
+      end if;
+    end if;
+    if bytes > bytes_left or offered > allowed - taken then
+      select * into picked, fitted, bytes
+        from trunkline._fit(picked, allowed - taken, bytes_left, taken = 0, allowed < 16);
+      stopped_early := stopped_early or fitted < least(offered, allowed - taken);
+      offered := fitted;
+    end if;
+
+    stamp := trunkline._stamp(q.id);
+    token := coalesce(token, nextval('trunkline._tokens'));
+    return query
+      update trunkline._message m
+         set lane = 0, visible_at = trunkline._after(stamp, lease), claimed_at = stamp, token = token,
+             holder = worker, admitted = m.key is not null, attempt = least(m.attempt, 2147483646) + 1,
+             due_at = case when m.lane = 0 then m.visible_at else m.due_at end,
+             errors = case when m.lane = 0
+                           then trunkline._with_error(m.errors, m.attempt, trunkline._lapse_error(m.holder))
+                           else m.errors end
+        from unnest(picked) p
+       where m.ctid = p
+      returning m.id, m.token, m.attempt, m.body, m.headers, m.key collate "default", m.checkpoint, m.enqueued_at,
+                m.due_at, m.claimed_at, m.visible_at,
+                coalesce(lapsed_attempt is not null and m.attempt >= q.max_attempts, false),
+                m.members, m.bodies, m.member_headers;
+    taken := taken + offered;
+    bytes_left := bytes_left - bytes;
+    stopped_early := stopped_early or set_aside >= 1000;
+    exit when taken >= allowed or seen < asked or stopped_early;
+    -- As many rows as should do, going by the last ones: each row that is locked is kept from other claims.
+    asked := least(ceil((allowed - taken)::float8 * seen / greatest(offered, 0.25)), asked * 8::bigint,
+                   greatest(allowed - taken, 1000));
+  end loop;
+
+  if taken > 0 and q.rate_limit is not null then
+    perform trunkline._note_rate(q, stamp, taken);
+  end if;
+  -- On a quiet queue once in some 17 messages, so that few of them wait for it. Tokens serve as the dice.
+  -- Behind a backlog always, since the doctor takes a floor that has risen as the sign of a worker.
+  if trunkline._floor_is_stale(f, started, coalesce(stamp, clock_timestamp()),
+                               busy => token % 17 < taken + set_aside or first_due < started - interval '1 s') then
+    perform trunkline._raise_floor(q.id, from_scratch => false);
+  end if;
+  if stopped_early then
+    return next null::trunkline._claimed;
+  end if;
+end $$;
+
+create or replace function trunkline._checked_count(max_messages int) returns int language plpgsql as $$
+begin
+  if max_messages is null or max_messages < 1 then
+    perform trunkline._refuse(format('max_messages is %s', coalesce(max_messages::text, 'null')),
+      'Ask for 1 message or more.');
+  end if;
+  return max_messages;
+end $$;
+
+create or replace function trunkline.receive(
+  queue text, max_messages int default 1, lease interval default null, worker text default null)
+returns table (id bigint, token bigint, attempt int, body jsonb, headers jsonb, key text, checkpoint jsonb,
+               enqueued_at timestamptz, waited interval, leased_until timestamptz)
+language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+begin
+  max_messages := trunkline._checked_count(max_messages);
+  lease := coalesce(trunkline._checked_duration('lease', lease), q.lease);
+  if q.packed then
+    return query
+      select generate_series(c.id, c.id + c.members - 1), c.token, c.attempt, unnest(coalesce(c.bodies, array[c.body])),
+             unnest(coalesce(c.member_headers, array[c.headers])), c.key, c.checkpoint, c.enqueued_at,
+             c.claimed_at - c.due_at, c.leased_until
+        from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
+       where c.id is not null;
+  else
+    return query
+      select c.id, c.token, c.attempt, c.body, c.headers, c.key, c.checkpoint, c.enqueued_at,
+             c.claimed_at - c.due_at, c.leased_until
+        from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
+       where c.id is not null;
+  end if;
+end $$;

@@ -1,0 +1,51 @@
+-- Messages that must not be delivered again: cancelled, out of attempts, or expired.
+
+create or replace function trunkline._lapse_error(holder text) returns text language sql immutable as $$
+  select 'the lease ran out' || coalesce(' at ' || holder, '') || ': its holder died, hung or lost the database'
+$$;
+
+-- Takes such rows among the picked ones out of the queue. The caller has their locks, and their keys'.
+create or replace function trunkline._retire(q trunkline._queue, picked tid[], moment timestamptz) returns void
+language plpgsql as $$
+declare
+  cancelled tid[];
+  dead tid[];
+  reasons text[];
+begin
+  select array_agg(m.ctid) filter (where m.cancelled), array_agg(m.ctid) filter (where not m.cancelled),
+         array_agg(case when m.expires_at <= moment then 'expired: it was not done within the queue''s expire_after'
+                        else trunkline._lapse_error(m.holder) end) filter (where not m.cancelled)
+    into cancelled, dead, reasons
+    from trunkline._message m
+   where m.ctid = any (picked)
+     and (m.expires_at <= moment or m.lane = 0 and (m.cancelled or m.attempt >= q.max_attempts));
+  if cancelled is not null then
+    perform trunkline._remove(q, cancelled);
+  end if;
+  if dead is not null then
+    perform trunkline._bury(q, dead, reasons);
+  end if;
+end $$;
+
+-- For those that no claim comes by. One that is being worked on may finish. Returns true if there may be more.
+create or replace function trunkline._expire(q trunkline._queue) returns boolean language plpgsql as $$
+declare
+  moment timestamptz := clock_timestamp();
+  expired record;
+  places tid[] := '{}';
+  messages int := 0;
+begin
+  for expired in
+    select m.ctid, m.members from trunkline._message m
+     where m.queue_id = q.id and m.expires_at <= moment and (m.lane > 0 or m.visible_at <= moment)
+     order by m.expires_at for update skip locked
+  loop
+    places := places || expired.ctid;
+    messages := messages + expired.members;
+    exit when messages >= 3000;
+  end loop;
+  if messages > 0 then
+    perform trunkline._retire(q, trunkline._with_free_keys(q.id, places), moment);
+  end if;
+  return messages >= 3000;
+end $$;

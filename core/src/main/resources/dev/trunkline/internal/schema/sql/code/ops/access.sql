@@ -1,0 +1,62 @@
+-- Who may call what. The entry points run as the schema's owner, so other roles need no right to any table.
+
+create or replace function trunkline.schema_version(out version int, out oldest_library int) language sql stable as $$
+  select version, oldest_library from trunkline._version
+$$;
+
+create or replace function trunkline._entry_points() returns table (access text, routine regprocedure) language sql stable as $$
+  select e.access, p.oid::regprocedure
+    from (values
+      ('any', '{schema_version, _queue_with, _schedules}'::name[]),
+      ('send', '{send, send_batch, publish}'),
+      ('read', '{stats, doctor}'),
+      ('read', '{_browse, _look_up, _dead_groups, _leases, _workers, _history_of}'),
+      ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, archive, maintain,
+                 once, once_batch, _poll, _poll_one, _watch, _ack, _ack_all, _refuse_commit, _fail_batch,
+                 _release_batch, _fire_schedule, _report, _sample}'),
+      ('manage', '{create_queue, drop_queue, purge, cancel, redrive, redrive_all, discard, discard_all, replay,
+                   replay_range, pause, resume, subscribe, unsubscribe, unschedule, run_now, _declare_schedule}')
+    ) e (access, names)
+    join pg_catalog.pg_proc p on p.proname = any (e.names) and p.pronamespace = 'trunkline'::regnamespace
+$$;
+
+-- For the owner to call. Grants add up: a worker that also sends is given both.
+create or replace function trunkline.grant_access(role_name text, access text) returns void language plpgsql
+set search_path = pg_catalog, pg_temp as $$
+declare
+  routine regprocedure;
+begin
+  if access is null or access not in ('send', 'read', 'work', 'manage') then
+    perform trunkline._refuse(format('there is no access %s', coalesce(to_json(access)::text, 'null')),
+      'Give send, read, work or manage.');
+  end if;
+  execute format('grant usage on schema trunkline to %I', role_name);
+  for routine in select e.routine from trunkline._entry_points() e where e.access in ('any', grant_access.access) loop
+    execute format('grant execute on function %s to %I', routine, role_name);
+  end loop;
+  if access = 'read' then
+    execute format('grant select on trunkline.queues, trunkline.messages, trunkline.dead_letters, trunkline.archived,
+                    trunkline.subscriptions, trunkline.schedules to %I', role_name);
+  end if;
+end $$;
+
+-- Plans are cached, often while the tables are still empty, and must stay right for millions of rows with no
+-- ANALYZE. So the planner is left nothing but index scans in nested loops. The internal functions inherit this.
+create or replace function trunkline._make_entry_point(routine regprocedure, fix_plans boolean) returns void
+language plpgsql as $$
+begin
+  execute format('alter function %s security definer set search_path = pg_catalog, pg_temp', routine);
+  if fix_plans then
+    execute format('alter function %s set plan_cache_mode = force_generic_plan set jit = off
+                    set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off
+                    set enable_hashjoin = off set enable_mergejoin = off set enable_material = off', routine);
+  end if;
+end $$;
+
+revoke all on all functions in schema trunkline from public;
+
+do $$
+begin
+  perform trunkline._make_entry_point(e.routine, e.access <> 'any' and e.routine::text not like '%send(%')
+     from trunkline._entry_points() e;
+end $$;

@@ -1,0 +1,155 @@
+-- What the dashboard reads. The views can be asked anything, at any cost; these answer within a set time.
+
+-- What dead letters are grouped by: the last error's first line, less ids and long numbers. A status code stays.
+create or replace function trunkline._error_kind(errors jsonb) returns text language sql immutable as $$
+  select coalesce(nullif(btrim(regexp_replace(
+           translate(split_part(left(errors -> -1 ->> 'error', 300), E'\n', 1), E'\r', ' '),
+           '[0-9a-f]{8}-[0-9a-f-]{27}|[0-9a-f]{12,}|[0-9]{4,}', '#', 'g')), ''), '(no text)')
+$$;
+
+-- A list from a place on, straight from an index. It may pass rows that do not belong, so that the caller can stop
+-- at any of them. With a key, the live states are one list.
+create or replace function trunkline._list(f trunkline._floor, list text, only_key text, after trunkline._place,
+                                moment timestamptz)
+returns table (lane smallint, at timestamptz, id bigint, belongs boolean, state text, attempt int, key text,
+               body jsonb, errors jsonb, holder text, since timestamptz) language sql stable as $$
+  select m.lane, m.visible_at, one.id, true, list, m.attempt, m.key, coalesce(one.body, m.body), m.errors, m.holder,
+         case list when 'leased' then m.claimed_at else m.visible_at end
+    from trunkline._rows_from(f, list, moment) m,
+         lateral (select generate_series(m.id, m.id + m.members - 1) as id, unnest(m.bodies) as body) one
+   where list in ('ready', 'delayed', 'leased') and only_key is null
+     and (after.id is null or (m.lane, m.visible_at, one.id) > (after.lane, after.at, after.id))
+  union all
+  (select 0::smallint, null::timestamptz, m.id, m.visible_at is null, list, m.attempt, m.key, m.body, m.errors,
+          m.holder, m.due_at
+     from trunkline._message m
+    where list = 'waiting' and only_key is null and m.queue_id = f.queue_id and m.key is not null and not m.admitted
+      and (m.key, m.id) > (coalesce(after.key, ''), coalesce(after.id, 0))
+    order by m.key, m.id)
+  union all
+  select m.part, null, m.id, not m.cancelled, trunkline._state(m.lane, m.visible_at, moment), m.attempt, m.key, m.body,
+         m.errors, m.holder,
+         case when m.lane = 0 and m.visible_at > moment then m.claimed_at else coalesce(m.visible_at, m.due_at) end
+    from ((select 0::smallint as part, under_way.* from (
+             select * from trunkline._message x
+              where x.queue_id = f.queue_id and x.key between only_key and only_key and x.admitted
+              order by x.key offset 0) under_way
+            where after.id is null or after.lane = 0 and under_way.id > after.id order by under_way.id)
+          union all
+          (select 1::smallint, x.* from trunkline._message x
+            where x.queue_id = f.queue_id and x.key is not null and x.key <= only_key and not x.admitted
+              and (x.key, x.id) > (only_key, case after.lane when 1 then after.id else 0 end)
+            order by x.key, x.id)) m
+   where list not in ('dead', 'archived') and only_key is not null
+  union all
+  (select 0::smallint, null::timestamptz, d.id, true, list, d.attempt, d.key, d.body, d.errors, null::text, d.died_at
+     from trunkline._dead_letter d
+    where list = 'dead' and d.queue_id = f.queue_id and d.id < coalesce(after.id, 9223372036854775807)
+    order by d.id desc)
+  union all
+  (select 0::smallint, a.finished_at, a.id, a.expires_at > moment, list, a.attempt, a.key, a.body, null::jsonb,
+          null::text, a.finished_at
+     from trunkline._archive a
+    where list = 'archived' and a.queue_id = f.queue_id
+      and (a.finished_at, a.id) < (coalesce(after.at, 'infinity'), coalesce(after.id, 0))
+    order by a.finished_at desc, a.id desc)
+$$;
+
+-- One page of a list, with the messages that pass the filters. If the time is up first, the last row is the one that
+-- it stopped at, which need not match. A body that is costly to print has no preview.
+create or replace function trunkline._browse(queue text, list text, only_key text, body_text text, error_kind text,
+                                  after trunkline._place, max_rows int, budget interval)
+returns table (place trunkline._place, matches boolean, id bigint, state text, attempt int, key text, preview text,
+               error text, holder text, since timestamptz) language plpgsql stable as $$
+declare
+  q trunkline._queue := trunkline._queue_named(queue);
+  moment timestamptz := clock_timestamp();
+  deadline timestamptz := moment + budget;
+  f trunkline._floor := trunkline._start_of(q.id, list, moment);
+  first_id bigint := trunkline._pack_start(q.packed, after.id);
+  m record;
+begin
+  if after.lane between 0 and 5 and (after.at, first_id) > (f.visible_at[after.lane + 1], f.id[after.lane + 1]) then
+    f.visible_at[after.lane + 1] := after.at;
+    f.id[after.lane + 1] := first_id;
+  end if;
+  for lane in 1..least(coalesce(after.lane, 0), 6) loop
+    f.visible_at[lane] := 'infinity';
+  end loop;
+  for m in
+    select * from (
+      select l.*, l.belongs and (only_key is null or l.key is not distinct from only_key)
+                  and (body_text is null or strpos(lower(l.body::text), lower(body_text)) > 0)
+                  and (error_kind is null or trunkline._error_kind(l.errors) = error_kind) as matches
+        from trunkline._list(f, list, only_key, after, moment) l offset 0) tested
+     where tested.matches or clock_timestamp() > deadline limit max_rows
+  loop
+    select m.lane, m.at, case list when 'waiting' then m.key end, m.id into place.lane, place.at, place.key, place.id;
+    select m.matches, m.id, m.state, m.attempt, m.key, m.holder, m.since,
+           case when pg_column_size(m.body) < 16384 then left(m.body::text, 200) end,
+           split_part(left(m.errors -> -1 ->> 'error', 200), E'\n', 1)
+      into matches, id, state, attempt, key, holder, since, preview, error;
+    return next;
+    exit when not m.matches;
+  end loop;
+end $$;
+
+-- One message, wherever it is.
+create or replace function trunkline._look_up(queue text, message_id bigint)
+returns table (state text, attempt int, priority smallint, key text, unique_key text, holder text, body jsonb,
+               headers jsonb, checkpoint jsonb, errors jsonb, enqueued_at timestamptz, visible_at timestamptz,
+               claimed_at timestamptz, ended_at timestamptz, expires_at timestamptz) language plpgsql stable as $$
+declare
+  q trunkline._queue := trunkline._queue_named(queue);
+  moment timestamptz := clock_timestamp();
+begin
+  return query
+    select trunkline._state(m.lane, m.visible_at, moment), m.attempt, m.priority, m.key collate "default",
+           m.unique_key collate "default", m.holder, coalesce(m.body, m.bodies[message_id - m.id + 1]),
+           coalesce(m.headers, m.member_headers[message_id - m.id + 1]), m.checkpoint, m.errors, m.enqueued_at,
+           m.visible_at, m.claimed_at, null::timestamptz, m.expires_at
+      from (select * from trunkline._message x
+             where x.queue_id = q.id and x.id between trunkline._pack_start(q.packed, message_id) and message_id
+             order by x.id desc limit 1) m
+     where m.id + m.members > message_id and not m.cancelled
+    union all
+    select 'dead', d.attempt, d.priority, d.key, d.unique_key, null, d.body, d.headers, d.checkpoint, d.errors,
+           d.enqueued_at, null, null, d.died_at, null
+      from trunkline._dead_letter d where d.queue_id = q.id and d.id = message_id
+    union all
+    (select 'archived', a.attempt, a.priority, a.key, null, null, a.body, a.headers, null, null, a.enqueued_at, null,
+            a.claimed_at, a.finished_at, nullif(a.expires_at, 'infinity')
+       from trunkline._archive a
+      where a.queue_id = q.id and a.id between message_id and message_id and a.expires_at > moment
+      order by a.id limit 1);
+end $$;
+
+-- Groups the newest 10,000 dead letters, or as many as the time allows.
+create or replace function trunkline._dead_groups(queue text, budget interval)
+returns table (error_kind text, messages bigint, last_died_at timestamptz) language plpgsql stable as $$
+declare
+  q trunkline._queue := trunkline._queue_named(queue);
+  deadline timestamptz := clock_timestamp() + budget;
+begin
+  return query
+    select trunkline._error_kind(d.errors), count(*), max(d.died_at)
+      from (select x.errors, x.died_at, row_number() over (order by x.id desc) as n from trunkline._dead_letter x
+             where x.queue_id = q.id order by x.id desc limit 10000) d
+     where d.n <= 100 or clock_timestamp() < deadline
+     group by 1;
+end $$;
+
+create or replace function trunkline._leases(max_rows_per_queue int)
+returns table (queue text, id bigint, messages int, attempt int, holder text, claimed_at timestamptz)
+language plpgsql stable as $$
+declare
+  moment timestamptz := clock_timestamp();
+  q trunkline._queue;
+  f trunkline._floor;
+begin
+  for q in select * from trunkline._queue loop
+    f := trunkline._start_of(q.id, 'leased', moment);
+    return query select q.name, m.id, m.members, m.attempt, m.holder, m.claimed_at
+                   from trunkline._rows_from(f, 'leased', moment) m limit max_rows_per_queue;
+  end loop;
+end $$;

@@ -1,0 +1,144 @@
+-- Reading. Every read is a Trunkline claim, so pauses, limits, keys and attempts hold for it too.
+
+create or replace function pgmq._checked_qty(qty int) returns int language plpgsql as $$
+begin
+  if qty < 0 then
+    raise invalid_row_count_in_limit_clause using message = 'qty is negative: ' || qty, hint = 'Give 0 or more.';
+  end if;
+  return coalesce(qty, 2147483647);
+end $$;
+
+-- Packs hide their members from a condition and from groups.
+create or replace function pgmq._unpack_all(q trunkline._queue) returns void language plpgsql as $$
+begin
+  perform trunkline._unpack(pack.ctid)
+     from (select m.ctid from trunkline._message m where m.queue_id = q.id and m.bodies is not null
+            order by m.id for update skip locked) pack;
+end $$;
+
+-- Locks the first due messages that contain the condition.
+create or replace function pgmq._pick_matching(q trunkline._queue, qty int, conditional jsonb) returns tid[]
+language plpgsql as $$
+declare
+  f trunkline._floor := trunkline._floor_of(q.id);
+  moment timestamptz := clock_timestamp();
+begin
+  return array(
+    select head.ctid from trunkline._lanes(f) l, lateral (
+      select m.ctid from trunkline._message m
+       where m.queue_id = q.id and m.lane = l.lane and (m.visible_at, m.id) >= (l.visible_at, l.id)
+         and m.visible_at <= moment and m.bodies is null and (conditional is null or m.body @> conditional)
+       order by m.visible_at, m.id for update skip locked) head
+     limit qty);
+end $$;
+
+-- Leases what a style picks: 'plain', or one of those in groups.sql. A plain read answers in order of id.
+create or replace function pgmq._read(queue_name text, style text, vt int, qty int, conditional jsonb default null,
+                           will_retry boolean default false)
+returns setof pgmq.message_record language plpgsql as $$
+declare
+  q trunkline._queue := pgmq._queue(queue_name, true);
+  choosy boolean := style <> 'plain' or conditional <> '{}';
+  chosen tid[];
+  taken int;
+begin
+  qty := pgmq._checked_qty(qty);
+  if vt is null then
+    perform pgmq._missing('vt');
+  elsif choosy and q.packed then
+    perform pgmq._unpack_all(q);
+  end if;
+  -- Again if all that was picked had to be set aside: dead, or waiting for its key.
+  for attempt in 1..100 loop
+    chosen := case when style <> 'plain' then pgmq._pick_grouped(q, qty, style)
+                   when choosy then pgmq._pick_matching(q, qty, conditional) end;
+    return query
+      select one.id, c.attempt, c.enqueued_at, c.claimed_at, c.leased_until, one.body, one.headers
+        from trunkline._claim(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807, chosen)
+             with ordinality c,
+             lateral (select generate_series(c.id, c.id + c.members - 1), unnest(coalesce(c.bodies, array[c.body])),
+                             unnest(coalesce(c.member_headers, array[c.headers]))) one (id, body, headers)
+       where c.id is not null
+       order by case style when 'plain' then one.id else c.ordinality end;
+    get diagnostics taken = row_count;
+    exit when taken > 0 or coalesce(chosen, '{}') = '{}' or trunkline._is_limited(q);
+  end loop;
+  if (taken > 0 or not will_retry) and pgmq._should_tidy(taken) then
+    perform pgmq._tidy(q);
+  end if;
+end $$;
+
+create or replace function pgmq.read(queue_name text, vt int, qty int, conditional jsonb default '{}')
+returns setof pgmq.message_record language plpgsql as $$
+declare
+  q trunkline._queue := pgmq._queue(queue_name, true);
+  taken int;
+begin
+  -- The usual case is spelt out, since every further call and sort would show in its rate.
+  if (qty > 0 and vt is not null and conditional = '{}' and not q.packed) is not true then
+    return query select * from pgmq._read(queue_name, 'plain', vt, qty, conditional);
+    return;
+  end if;
+  return query
+    select c.id, c.attempt, c.enqueued_at, c.claimed_at, c.leased_until, c.body, c.headers
+      from trunkline._claim(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807) c
+     where c.id is not null order by c.id;
+  get diagnostics taken = row_count;
+  if pgmq._should_tidy(taken) then
+    perform pgmq._tidy(q);
+  end if;
+end $$;
+
+-- A try that finds nothing is rolled back, so that the locks it took are not held through the wait.
+create or replace function pgmq._poll(queue_name text, style text, vt int, qty int, max_poll_seconds int, poll_interval_ms int,
+                           conditional jsonb default null)
+returns setof pgmq.message_record language plpgsql as $$
+declare
+  deadline timestamptz := pgmq._in(max_poll_seconds);
+begin
+  while coalesce(clock_timestamp() < deadline, true) loop
+    begin
+      return query select * from pgmq._read(queue_name, style, vt, qty, conditional, will_retry => true);
+      if found then
+        return;
+      end if;
+      raise no_data_found;
+    exception when no_data_found then
+      perform pg_sleep(least(greatest(poll_interval_ms, 1) / 1000.0, date_part('epoch', deadline - clock_timestamp())));
+    end;
+  end loop;
+  return query select * from pgmq._read(queue_name, style, vt, qty, conditional);
+end $$;
+
+create or replace function pgmq.read_with_poll(
+  queue_name text, vt int, qty int, max_poll_seconds int default 5, poll_interval_ms int default 100,
+  conditional jsonb default '{}') returns setof pgmq.message_record language plpgsql as $$
+begin
+  return query select * from pgmq._poll(queue_name, 'plain', vt, qty, max_poll_seconds, poll_interval_ms, conditional);
+end $$;
+
+-- Claims and removes, but answers with the messages as they were before.
+create or replace function pgmq.pop(queue_name text, qty int default 1) returns setof pgmq.message_record language plpgsql as $$
+declare
+  q trunkline._queue := pgmq._queue(queue_name, true);
+  chosen tid[];
+  before pgmq.message_record[];
+  ids bigint[];
+begin
+  qty := pgmq._checked_qty(qty);
+  if q.packed then
+    perform pgmq._unpack_all(q);
+  end if;
+  for attempt in 1..100 loop
+    chosen := pgmq._pick_matching(q, qty, null);
+    before := array(select pgmq._record(m) from trunkline._message m where m.ctid = any (chosen));
+    ids := array(select c.id from trunkline._claim(q, qty, q.lease, null, false, false, 9223372036854775807, chosen) c
+                  where c.id is not null);
+    exit when ids <> '{}' or chosen = '{}' or trunkline._is_limited(q);
+  end loop;
+  perform trunkline._remove(q, (pgmq._lock(q, ids)).places);
+  return query select * from unnest(before) b where b.msg_id in (select unnest(ids)) order by b.msg_id;
+  if pgmq._should_tidy(cardinality(ids)) then
+    perform pgmq._tidy(q);
+  end if;
+end $$;

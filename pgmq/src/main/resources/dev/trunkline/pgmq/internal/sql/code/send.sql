@@ -1,0 +1,103 @@
+-- Sending. PGMQ takes more than trunkline.send does: a null message, headers of any type, and any time.
+
+create or replace function pgmq._bytes(msg jsonb, headers jsonb) returns int language sql as $$
+  select case when jsonb_typeof(msg) <> 'null' then trunkline._message_bytes(msg, null) else 4 end
+       + case when jsonb_typeof(headers) <> 'null' then trunkline._checked_bytes('headers', headers, 65536) else 0 end
+$$;
+
+create or replace function pgmq._send(queue_name text, msg jsonb, headers jsonb, vt timestamptz) returns bigint
+language plpgsql as $$
+declare
+  q trunkline._queue := pgmq._queue(queue_name, false);
+  stamp timestamptz := trunkline._stamp(q.id);
+  due timestamptz := greatest(stamp, coalesce(vt, pgmq._missing('delay')));
+  id bigint := nextval(trunkline._sequence('ids', q.id));
+begin
+  insert into trunkline._message
+         (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, body, headers)
+  values (q.id, id, 3, 3, due, due, stamp, due + q.expire_after, pgmq._bytes(msg, headers), msg, headers);
+  if q.notify_channels is not null or trunkline._has_idle_worker(q.id) then
+    perform trunkline._wake_for_new(q);
+  end if;
+  return id;
+end $$;
+
+create or replace function pgmq._check_batch(msgs jsonb[], headers jsonb[]) returns void language plpgsql as $$
+begin
+  if coalesce(cardinality(msgs), 0) = 0 then
+    raise 'msgs cannot be NULL or empty' using hint = 'Give at least one message.';
+  elsif cardinality(headers) <> cardinality(msgs) then
+    raise 'headers array length (%) must match msgs array length (%)', cardinality(headers), cardinality(msgs);
+  end if;
+end $$;
+
+create or replace function pgmq._send_batch(queue_name text, msgs jsonb[], headers jsonb[], vt timestamptz)
+returns setof bigint language plpgsql as $$
+declare
+  q trunkline._queue;
+  ids regclass;
+  stamp timestamptz;
+  due timestamptz;
+begin
+  if not coalesce(cardinality(msgs) > 0 and (headers is null or cardinality(headers) = cardinality(msgs)), false) then
+    perform pgmq._check_batch(msgs, headers);
+  end if;
+  q := pgmq._queue(queue_name, false);
+  ids := trunkline._sequence('ids', q.id);
+  stamp := trunkline._stamp(q.id);
+  due := greatest(stamp, coalesce(vt, pgmq._missing('delay')));
+  return query
+    insert into trunkline._message as m
+           (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, body, headers)
+    select q.id, nextval(ids), 3, 3, due, due, stamp, due + q.expire_after, pgmq._bytes(x.msg, x.headers), x.msg,
+           x.headers
+      from (select unnest(msgs) as msg, unnest(headers) as headers) x
+    returning m.id;
+  if q.notify_channels is not null or trunkline._has_idle_worker(q.id) then
+    perform trunkline._wake_for_new(q);
+  end if;
+end $$;
+
+-- PL/pgSQL and not SQL, which would be planned anew for every call.
+
+create or replace function pgmq.send(queue_name text, msg jsonb) returns setof bigint language plpgsql as $$
+begin return next pgmq._send(queue_name, msg, null, '-infinity'); end $$;
+
+create or replace function pgmq.send(queue_name text, msg jsonb, headers jsonb) returns setof bigint language plpgsql as $$
+begin return next pgmq._send(queue_name, msg, headers, '-infinity'); end $$;
+
+create or replace function pgmq.send(queue_name text, msg jsonb, delay int) returns setof bigint language plpgsql as $$
+begin return next pgmq._send(queue_name, msg, null, pgmq._in(delay)); end $$;
+
+create or replace function pgmq.send(queue_name text, msg jsonb, delay timestamptz) returns setof bigint language plpgsql as $$
+begin return next pgmq._send(queue_name, msg, null, delay); end $$;
+
+create or replace function pgmq.send(queue_name text, msg jsonb, headers jsonb, delay int)
+returns setof bigint language plpgsql as $$
+begin return next pgmq._send(queue_name, msg, headers, pgmq._in(delay)); end $$;
+
+create or replace function pgmq.send(queue_name text, msg jsonb, headers jsonb, delay timestamptz)
+returns setof bigint language plpgsql as $$
+begin return next pgmq._send(queue_name, msg, headers, delay); end $$;
+
+create or replace function pgmq.send_batch(queue_name text, msgs jsonb[]) returns setof bigint language plpgsql as $$
+begin return query select * from pgmq._send_batch(queue_name, msgs, null, '-infinity'); end $$;
+
+create or replace function pgmq.send_batch(queue_name text, msgs jsonb[], headers jsonb[])
+returns setof bigint language plpgsql as $$
+begin return query select * from pgmq._send_batch(queue_name, msgs, headers, '-infinity'); end $$;
+
+create or replace function pgmq.send_batch(queue_name text, msgs jsonb[], delay int) returns setof bigint language plpgsql as $$
+begin return query select * from pgmq._send_batch(queue_name, msgs, null, pgmq._in(delay)); end $$;
+
+create or replace function pgmq.send_batch(queue_name text, msgs jsonb[], delay timestamptz)
+returns setof bigint language plpgsql as $$
+begin return query select * from pgmq._send_batch(queue_name, msgs, null, delay); end $$;
+
+create or replace function pgmq.send_batch(queue_name text, msgs jsonb[], headers jsonb[], delay int)
+returns setof bigint language plpgsql as $$
+begin return query select * from pgmq._send_batch(queue_name, msgs, headers, pgmq._in(delay)); end $$;
+
+create or replace function pgmq.send_batch(queue_name text, msgs jsonb[], headers jsonb[], delay timestamptz)
+returns setof bigint language plpgsql as $$
+begin return query select * from pgmq._send_batch(queue_name, msgs, headers, delay); end $$;

@@ -1,0 +1,112 @@
+-- delete, archive and set_vt. They carry no token, so they act on a message whoever holds it.
+
+-- Locks messages in order of id, each in a row of its own. Nulls if none is there.
+create or replace function pgmq._lock(q trunkline._queue, msg_ids bigint[], out places tid[], out ids bigint[])
+language plpgsql as $$
+declare
+  keyed boolean;
+begin
+  if q.packed then
+    perform trunkline._lock_one(q, given.id, null) from (select distinct unnest(msg_ids) as id order by 1) given;
+  end if;
+  select array_agg(m.ctid), array_agg(given.id), bool_or(m.key is not null) into places, ids, keyed
+    from (select distinct unnest(msg_ids) as id order by 1) given,
+         lateral (select x.ctid, x.key from trunkline._message x
+                   where x.queue_id = q.id and x.id = given.id and not x.cancelled for update) m;
+  -- Only keys need to see what has been committed since a transaction began.
+  if keyed then
+    perform trunkline._queue_to_work(q.name);
+  end if;
+end $$;
+
+-- Returns the ids that were there, or null.
+create or replace function pgmq._delete(queue_name text, msg_ids bigint[]) returns bigint[] language plpgsql as $$
+declare
+  q trunkline._queue := pgmq._queue(queue_name, false);
+  deleted record;
+begin
+  if q.packed or q.max_leased is not null then
+    deleted := pgmq._lock(q, msg_ids);
+    perform trunkline._remove(q, deleted.places);
+  else
+    with gone as (
+      delete from trunkline._message m using trunkline._stretches(q.id, msg_ids, null) s
+       where m.queue_id = any (s.queue) and m.id between s.first and s.last and not m.cancelled
+      returning m.id, m.key, m.admitted)
+    select array_agg(gone.id) as ids, array_agg(gone.key) filter (where gone.key is not null) as keys,
+           array_agg(gone.admitted) filter (where gone.key is not null) as admitted
+      into deleted from gone;
+    if deleted.keys is not null then
+      perform trunkline._after_removing_keyed(trunkline._queue_to_work(q.name), deleted.keys, deleted.admitted);
+    end if;
+  end if;
+  return deleted.ids;
+end $$;
+
+create or replace function pgmq._archive(queue_name text, msg_ids bigint[]) returns bigint[] language plpgsql as $$
+declare
+  q trunkline._queue := pgmq._queue(queue_name, false);
+  locked record := pgmq._lock(q, msg_ids);
+begin
+  perform trunkline._keep(q, locked.places, null);
+  perform trunkline._remove(q, locked.places);
+  if pgmq._should_tidy(cardinality(locked.ids)) then
+    perform pgmq._tidy(q);
+  end if;
+  return locked.ids;
+end $$;
+
+create or replace function pgmq.delete(queue_name text, msg_id bigint) returns boolean language plpgsql as $$
+declare
+  q trunkline._queue := pgmq._queue(queue_name, false);
+begin
+  if trunkline._acks_plainly(q) then
+    delete from trunkline._message m where m.queue_id = q.id and m.id = msg_id and m.key is null and not m.cancelled;
+  end if;
+  return found or pgmq._delete(queue_name, array[msg_id]) is not null;
+end $$;
+
+create or replace function pgmq.delete(queue_name text, msg_ids bigint[]) returns setof bigint language plpgsql as $$
+begin return query select unnest(pgmq._delete(queue_name, msg_ids)); end $$;
+
+create or replace function pgmq.archive(queue_name text, msg_id bigint) returns boolean language plpgsql as $$
+begin return pgmq._archive(queue_name, array[msg_id]) is not null; end $$;
+
+create or replace function pgmq.archive(queue_name text, msg_ids bigint[]) returns setof bigint language plpgsql as $$
+begin return query select unnest(pgmq._archive(queue_name, msg_ids)); end $$;
+
+-- A time in the past means now: a row stamped earlier would lie behind the floor.
+create or replace function pgmq._set_vt(queue_name text, msg_ids bigint[], vt timestamptz) returns setof pgmq.message_record
+language plpgsql as $$
+declare
+  q trunkline._queue := pgmq._queue(queue_name, false);
+  locked record := pgmq._lock(q, msg_ids);
+  due timestamptz;
+begin
+  if locked.places is null then
+    return;
+  end if;
+  due := greatest(trunkline._stamp(q.id), coalesce(vt, pgmq._missing('vt')));
+  return query
+    update trunkline._message m set visible_at = due, due_at = case when m.lane = 0 then m.due_at else due end
+      from unnest(locked.places) p
+     where m.ctid = p
+    returning (pgmq._record(m)).*;
+  perform trunkline._wake(q);
+end $$;
+
+create or replace function pgmq.set_vt(queue_name text, msg_id bigint, vt int)
+returns setof pgmq.message_record language plpgsql as $$
+begin return query select * from pgmq._set_vt(queue_name, array[msg_id], pgmq._in(vt)); end $$;
+
+create or replace function pgmq.set_vt(queue_name text, msg_id bigint, vt timestamptz)
+returns setof pgmq.message_record language plpgsql as $$
+begin return query select * from pgmq._set_vt(queue_name, array[msg_id], vt); end $$;
+
+create or replace function pgmq.set_vt(queue_name text, msg_ids bigint[], vt int)
+returns setof pgmq.message_record language plpgsql as $$
+begin return query select * from pgmq._set_vt(queue_name, msg_ids, pgmq._in(vt)); end $$;
+
+create or replace function pgmq.set_vt(queue_name text, msg_ids bigint[], vt timestamptz)
+returns setof pgmq.message_record language plpgsql as $$
+begin return query select * from pgmq._set_vt(queue_name, msg_ids, vt); end $$;
