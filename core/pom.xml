@@ -60,6 +60,16 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- Whoever upgrades a database must upgrade its pgmq schema too, even an application without that module. -->
+      <resource>
+        <directory>../pgmq/src/main/sql</directory>
+        <targetPath>dev/trunkline/internal/schema/sql/pgmq</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <!-- Many tests spend their time waiting for leases. Each fork has a PostgreSQL of its own. -->
       <plugin>

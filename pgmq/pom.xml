@@ -37,5 +37,18 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <version>12.11.0</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The last version under an open-source licence. -->
+    <dependency>
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <version>4.33.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

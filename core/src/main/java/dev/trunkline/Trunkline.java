@@ -39,9 +39,11 @@ public final class Trunkline implements AutoCloseable {
     }
 
     /**
-     * Checks the schema, and installs or upgrades it unless told not to. Many processes may do so at once.
+     * Checks the schema, and installs or upgrades it unless told not to. Many processes may do so at once. An
+     * upgrade waits for the transactions that are using the queues, and the queues go on meanwhile.
      *
-     * @throws TrunklineException if the database cannot be reached, or its schema is too new for this library
+     * @throws TrunklineException if the database cannot be reached, or its schema is too new for this library, or
+     *     too old and not to be upgraded by this call
      */
     public static Trunkline open(DataSource dataSource, Consumer<TrunklineOptions> configure) {
         var options = new TrunklineOptions();

@@ -21,7 +21,7 @@ public final class TrunklineOptions {
 
     TrunklineOptions() {}
 
-    /** Whether to install or upgrade the schema. If not, a missing schema is an error. On by default. */
+    /** Whether to install or upgrade the schema. If not, one that is missing or older is an error. On by default. */
     public TrunklineOptions migrate(boolean migrate) {
         this.migrate = migrate;
         return this;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.schema.MigrationScript;
 import dev.trunkline.internal.schema.Schema;
 import dev.trunkline.support.Session;
 import dev.trunkline.support.TestDatabase;
@@ -64,7 +65,33 @@ class SchemaTest {
         assertThat(db.open().stats()).isEmpty();
 
         db.run("update trunkline._version set oldest_library = 6");
-        assertThatThrownBy(db::open).hasMessageContainingAll("at version 7", "written for version 1");
+        assertThatThrownBy(db::open).hasMessageContainingAll("at version 7", "written for version " + Schema.VERSION);
+    }
+
+    @Test
+    void aNewerSchemaIsNeverDowngraded() {
+        db.open();
+        db.run("alter table trunkline._version alter version set default 7; update trunkline._version set version = 7");
+        db.run("create or replace function trunkline.purge(queue text) returns bigint language sql as 'select 77'");
+
+        db.open();
+        db.runScript(new MigrationScript(1, false).printed());
+
+        assertThat(db.text("select version, trunkline.purge('any') from trunkline.schema_version()"))
+                .isEqualTo("7|77");
+        assertThatThrownBy(() -> Schema.migrateWithPgmq(new Database(db.pool(config -> {}))))
+                .hasMessageContaining("too new for the pgmq schema");
+    }
+
+    @Test
+    void aRecordThatIsBehindItsTablesIsBroughtUpToDate() {
+        var database = new Database(db.pool(config -> {}));
+        Schema.migrate(database);
+        db.run("update trunkline._version set version = 0");
+
+        assertThat(Schema.migrate(database)).isTrue();
+        assertThat(db.number("select version from trunkline.schema_version()")).isEqualTo(Schema.VERSION);
+        assertThat(Schema.migrate(database)).isFalse();
     }
 
     @Test

@@ -10,7 +10,7 @@ import dev.trunkline.bench.report.Figure.Target;
 import dev.trunkline.bench.report.Measure;
 import dev.trunkline.bench.rig.Bench;
 import dev.trunkline.bench.rig.Throughput;
-import dev.trunkline.internal.schema.Schema;
+import dev.trunkline.internal.schema.MigrationScript;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,8 +32,9 @@ final class Baseline implements Scenario {
         String other = Files.readString(file);
         List<Figure> figures = new ArrayList<>();
         for (int batch : List.of(1, 100)) {
-            List<List<Throughput>> results =
-                    bench.interleave(5, List.of(queue(bench, Schema.script(), batch), queue(bench, other, batch)));
+            List<List<Throughput>> results = bench.interleave(
+                    5,
+                    List.of(queue(bench, new MigrationScript(0, false).printed(), batch), queue(bench, other, batch)));
             figures.add(Figure.ratio(
                     "The plain queue in batches of " + batch,
                     Measure.median(results.get(0), Throughput::rate, "messages/s"),

@@ -14,7 +14,7 @@ import dev.trunkline.bench.rig.Job;
 import dev.trunkline.bench.rig.Tally;
 import dev.trunkline.embedded.Programs;
 import dev.trunkline.embedded.TemporaryPostgres;
-import dev.trunkline.internal.schema.Schema;
+import dev.trunkline.internal.schema.MigrationScript;
 import dev.trunkline.pgmq.Pgmq;
 import dev.trunkline.support.Outside;
 import java.io.IOException;
@@ -46,7 +46,7 @@ class BenchTest {
 
     @Test
     void everyScenarioYieldsItsFiguresAndWritesThemIntoThePage() throws Exception {
-        Path baseline = Files.writeString(folder.resolve("baseline.sql"), Schema.script());
+        Path baseline = Files.writeString(folder.resolve("baseline.sql"), new MigrationScript(0, false).printed());
         Path page = Files.copy(Path.of("../docs/performance.md"), folder.resolve("performance.md"));
         Path rabbitMq = BROKERS.resolve("usr/lib/rabbitmq/bin/rabbitmq-server");
         Path redis = BROKERS.resolve("usr/bin/redis-server");

@@ -2,6 +2,7 @@ package dev.trunkline.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trunkline.support.VersionOne;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,6 +32,18 @@ class PgmqCommandsTest {
         Postgres.execute(cli.url(), cli.run("schema", "--pgmq").output());
 
         assertBothApisShareAQueue();
+    }
+
+    @Test
+    void thePrintedUpgradeTakesBothSchemasFromVersionOne() throws Exception {
+        VersionOne.restore(cli.url());
+        cli.run("stats").isRefused(1, "at version 1", "trunkline migrate");
+        cli.run("schema", "--from", "9").isRefused(2, "no version 9");
+
+        Postgres.execute(cli.url(), cli.run("schema", "--from", "1").output());
+
+        assertThat(cli.run("migrate", "--pgmq").err()).contains("up to date");
+        assertThat(cli.run("receive", "legacy").output()).contains("\"visible\"");
     }
 
     @Test

@@ -176,7 +176,7 @@ final class Driver {
         db.run("update trunkline._message set expires_at = now() where id = ?", id);
         model.reachExpiry(id);
         if (thenMaintain) {
-            db.run("select trunkline._expire(q) from trunkline._queue q");
+            db.run("select trunkline._expire_messages(q) from trunkline._queue q");
             model.buryExpired();
         }
     }

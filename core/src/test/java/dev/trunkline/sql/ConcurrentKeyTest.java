@@ -112,7 +112,7 @@ public class ConcurrentKeyTest extends DatabaseTest {
                         one.token(),
                         random.nextInt(5) == 0));
             case 1 -> held.forEach(one -> session.run("select trunkline.release('jobs', ?, ?)", one.id(), one.token()));
-            case 2 -> session.run("select trunkline._expire(q) from trunkline._queue q");
+            case 2 -> session.run("select trunkline._expire_messages(q) from trunkline._queue q");
             default -> ackAll(session, held);
         }
     }

@@ -42,7 +42,7 @@ public class FloorTest extends DatabaseTest {
     @Test
     public void aTrickleOfMessagesRaisesTheFloorNowAndThen() {
         countNoScanAsSlow();
-        stretchToAnHour("trunkline._claim", "'1 s'");
+        stretchToAnHour("trunkline._claim_messages", "'1 s'");
         for (int message = 0; message < 34; message++) {
             db.run("update trunkline._floor set raised_at = raised_at - interval '1 second'");
             send(1);

@@ -3,11 +3,16 @@ package dev.trunkline.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.schema.Schema;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -46,6 +51,26 @@ public class Session implements AutoCloseable {
 
     public void run(String sql, Object... parameters) {
         list(row -> true, sql, parameters);
+    }
+
+    public void runScript(String script) {
+        try {
+            Schema.run(connection, script);
+        } catch (SQLException e) {
+            throw new Refusal(e);
+        }
+    }
+
+    /** Runs a script, and returns the notices and warnings that psql would show. */
+    public List<String> noticesOf(String script) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(script);
+            return Stream.iterate(statement.getWarnings(), Objects::nonNull, SQLWarning::getNextWarning)
+                    .map(SQLWarning::getMessage)
+                    .toList();
+        } catch (SQLException e) {
+            throw new Refusal(e);
+        }
     }
 
     /** Each row as its columns' text, joined by "|". */

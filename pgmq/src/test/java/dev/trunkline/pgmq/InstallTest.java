@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.trunkline.support.Session;
 import dev.trunkline.support.TestDatabase;
 import dev.trunkline.support.Together;
+import dev.trunkline.support.VersionOne;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -45,6 +46,44 @@ class InstallTest {
 
         assertThatThrownBy(this::install).hasMessageContainingAll("already has a PGMQ", "import-pgmq");
         assertThat(db.is("select to_regnamespace('trunkline') is null")).isTrue();
+    }
+
+    @Test
+    void itCanBeInstalledAgainAfterItsSchemasWereDropped() {
+        VersionOne.restore(db.url());
+        String former = db.newRole("former");
+        db.run("grant execute on function public.pgmq_send to " + former);
+
+        for (int round = 0; round < 2; round++) {
+            db.run("drop schema pgmq, trunkline cascade");
+            install();
+
+            db.run("select pgmq_create('jobs'), pgmq_send('jobs', '7')");
+            assertThat(db.rows("select message from pgmq_pop('jobs')")).containsExactly("7");
+        }
+        assertThat(db.is("select has_function_privilege(?::name, 'pgmq_send'::regproc, 'execute')", former))
+                .isFalse();
+    }
+
+    @Test
+    void theManualsWayToUninstallLeavesNothing() throws Exception {
+        install();
+        db.run("select pgmq_create('jobs')");
+        String manual = Files.readString(Path.of("../docs/upgrading.md"));
+
+        db.runScript(manual.substring(manual.indexOf("## Uninstalling")).split("```(sql)?", -1)[1]);
+
+        assertThat(db.rows("""
+                select proname from pg_proc where oid >= 16384 union all select relname from pg_class where oid >= 16384
+                union all select nspname from pg_namespace where nspname in ('trunkline', 'pgmq')""")).isEmpty();
+    }
+
+    @Test
+    void aUsersOwnFunctionWithOneOfTheOldNamesIsNotReplaced() {
+        db.run("create function public.pgmq_pop(queue text) returns int language sql as 'select 7'");
+
+        assertThatThrownBy(this::install).hasMessageContainingAll("pgmq_pop(text)", "not Trunkline's");
+        assertThat(db.number("select pgmq_pop('any')")).isEqualTo(7);
     }
 
     @Test

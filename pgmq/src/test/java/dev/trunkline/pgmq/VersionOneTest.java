@@ -13,11 +13,8 @@ import dev.trunkline.MissedRuns;
 import dev.trunkline.Schedule;
 import dev.trunkline.Sent;
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.schema.Schema;
-import dev.trunkline.support.Session;
 import dev.trunkline.support.TestDatabase;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.trunkline.support.VersionOne;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -41,33 +37,14 @@ class VersionOneTest {
     private static Trunkline trunkline;
 
     @BeforeAll
-    static void restoreAndOpen() throws Exception {
-        db = TestDatabase.empty();
-        try (var restore = new Session(db.url())) {
-            Schema.run(restore.connection(), Files.readString(Path.of("../api/version-1/dump.sql")));
-        }
+    static void restoreAndOpen() {
+        db = VersionOne.database();
         trunkline = db.open();
-        Pgmq.install(db.pool(config -> {}));
     }
 
     @AfterAll
     static void dropDatabase() {
         db.close();
-    }
-
-    @Test
-    void itsSchemaEndsUpAsANewOneIs() {
-        try (var fresh = TestDatabase.migrated()) {
-            Pgmq.install(fresh.pool(config -> {}));
-            List<String> opened = definitions(db);
-            List<String> installed = definitions(fresh);
-            assertThat(installed).isNotEmpty();
-            assertThat(Stream.concat(opened.stream(), installed.stream())
-                            .filter(line -> !opened.contains(line) || !installed.contains(line))
-                            .sorted())
-                    .as("A change to the SQL needs a migration. Until version 1 is released, run api/version-1/remake")
-                    .isEmpty();
-        }
     }
 
     @Test
@@ -228,31 +205,5 @@ class VersionOneTest {
                 with tried as materialized (
                   select body, trunkline.ack(queue, id, token) as held from holders where queue = ?)
                 select body from tried where held""", queue);
-    }
-
-    /** Without what belongs to one queue, or to one day of the archive. A checksum stands for each long text. */
-    private static List<String> definitions(Session session) {
-        return session.rows("""
-                with relation as (
-                  select oid, relkind, reloptions from pg_class
-                   where relnamespace::regnamespace::text in ('trunkline', 'pgmq') and relname !~ '_\\d|^[qa]_')
-                select concat_ws(' ', oid::regprocedure, md5(pg_get_functiondef(oid)), proacl)
-                  from pg_proc where pronamespace::regnamespace::text in ('trunkline', 'pgmq', 'public')
-                union all
-                select concat_ws(' ', oid::regclass, relkind, reloptions, pg_get_indexdef(oid), md5(pg_get_viewdef(oid)))
-                  from relation
-                union all
-                select concat_ws(' ', attrelid::regclass, row_number() over (partition by attrelid order by attnum),
-                                 attname, atttypid::regtype, attnotnull, attcollation::regcollation)
-                  from pg_attribute where attrelid in (select oid from relation) and attnum > 0 and not attisdropped
-                union all
-                select concat_ws(' ', adrelid::regclass, pg_get_expr(adbin, adrelid))
-                  from pg_attrdef where adrelid in (select oid from relation)
-                union all
-                select concat_ws(' ', conrelid::regclass, pg_get_constraintdef(oid))
-                  from pg_constraint where conrelid in (select oid from relation)
-                union all
-                select pg_get_triggerdef(oid)
-                  from pg_trigger where tgrelid in (select oid from relation) and not tgisinternal""");
     }
 }

@@ -2,7 +2,7 @@ package dev.trunkline.bench.contenders;
 
 import dev.trunkline.bench.rig.Database;
 import dev.trunkline.bench.rig.SqlQueue;
-import dev.trunkline.internal.schema.Schema;
+import dev.trunkline.internal.schema.MigrationScript;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -12,7 +12,7 @@ public final class SqlFlow extends DatabaseFlow {
 
     /** The settings are the queue's, as JSON. */
     public SqlFlow(Database database, String settings) throws SQLException {
-        this(database, settings, Schema.script());
+        this(database, settings, new MigrationScript(0, false).printed());
     }
 
     public SqlFlow(Database database, String settings, String schema) throws SQLException {

@@ -9,6 +9,7 @@ import dev.trunkline.cli.text.Table;
 import dev.trunkline.internal.check.Json;
 import dev.trunkline.internal.db.Database;
 import dev.trunkline.internal.db.Sql;
+import dev.trunkline.internal.schema.InstalledVersions;
 import dev.trunkline.internal.schema.Schema;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,17 +104,17 @@ public final class DoctorCommand extends Subcommand {
 
     /** The one thing that the SQL function cannot know: which version this program is written for. */
     private static Optional<Finding> schemaFault(Database database) {
-        if (!database.value(new Sql("select to_regproc('trunkline.schema_version') is not null"), Boolean.class)) {
+        InstalledVersions installed = database.call(InstalledVersions::read);
+        if (installed.isEmpty()) {
             return schemaFault("This database has no trunkline schema.", "Check the URL, or run `trunkline migrate`.");
         }
-        int version = database.value(new Sql("select version from trunkline.schema_version()"), Integer.class);
-        int oldest = database.value(new Sql("select oldest_library from trunkline.schema_version()"), Integer.class);
+        int version = installed.isTooNew() ? installed.version() : installed.reached();
         String versions =
                 "The schema is at version " + version + ", and this program is for version " + Schema.VERSION + ".";
         if (version < Schema.VERSION) {
             return schemaFault(versions, "Run `trunkline migrate`.");
         }
-        return oldest > Schema.VERSION ? schemaFault(versions, "Upgrade Trunkline.") : Optional.empty();
+        return installed.isTooNew() ? schemaFault(versions, "Upgrade Trunkline.") : Optional.empty();
     }
 
     private static Optional<Finding> schemaFault(String finding, String advice) {

@@ -4,7 +4,6 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.trunkline.cli.command.Subcommand;
 import dev.trunkline.internal.db.Database;
 import dev.trunkline.internal.schema.Schema;
-import dev.trunkline.pgmq.internal.Layer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -21,7 +20,7 @@ public final class MigrateCommand extends Subcommand {
     protected void run() {
         try (HikariDataSource pool = connect()) {
             var database = new Database(pool);
-            boolean changed = pgmq ? Layer.migrate(database) : Schema.migrate(database);
+            boolean changed = pgmq ? Schema.migrateWithPgmq(database) : Schema.migrate(database);
             String schema = pgmq ? "The schema, with pgmq," : "The schema";
             shell().say(schema + (changed ? " is now at version " + Schema.VERSION + "." : " is up to date."));
         }

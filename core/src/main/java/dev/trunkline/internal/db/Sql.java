@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,7 +39,6 @@ public final class Sql {
     private final int statements;
     private final int answering;
     private final List<Peek> peeks;
-    private Consumer<SQLWarning> notices = notice -> {};
 
     /** Nulls, durations and instants travel as text, so their placeholders need a cast. */
     public Sql(String text, @Nullable Object... parameters) {
@@ -63,19 +61,27 @@ public final class Sql {
         return row.getObject(column, OffsetDateTime.class).toInstant();
     }
 
+    public static void logWarnings(Statement statement) throws SQLException {
+        for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+            if (String.valueOf(warning.getSQLState()).startsWith("01")) {
+                LOG.warn("{}", warning.getMessage());
+            }
+        }
+    }
+
     /** This and then the next, whose rows are the answer. */
     public Sql then(Sql next) {
         List<@Nullable Object> all = new ArrayList<>(parameters);
         all.addAll(next.parameters);
         List<Peek> allPeeks = new ArrayList<>(peeks);
         next.peeks.forEach(later -> allPeeks.add(new Peek(statements + later.statement(), later.reader())));
-        return new Sql(text + ";" + next.text, all, statements + next.statements, statements + next.answering, allPeeks)
-                .onNotice(next.notices);
+        return new Sql(
+                text + ";" + next.text, all, statements + next.statements, statements + next.answering, allPeeks);
     }
 
     /** This and then a commit, with the same answer. */
     public Sql thenCommit() {
-        return new Sql(text + ";commit", parameters, statements + 1, answering, peeks).onNotice(notices);
+        return new Sql(text + ";commit", parameters, statements + 1, answering, peeks);
     }
 
     /** The same, but the rows that are now the answer go to this reader, once the whole round trip has succeeded. */
@@ -96,25 +102,13 @@ public final class Sql {
                 }
             }
             statement.execute();
-            for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
-                notices.accept(warning);
-                if (String.valueOf(warning.getSQLState()).startsWith("01")) {
-                    LOG.warn("{}", warning.getMessage());
-                }
-            }
+            logWarnings(statement);
             for (int skipped = 0; skipped < answering; skipped++) {
                 peek(statement, skipped);
                 statement.getMoreResults();
             }
             return rows(statement, reader);
         }
-    }
-
-    /** The same, and it passes on the server's notices. */
-    public Sql onNotice(Consumer<SQLWarning> listener) {
-        var same = new Sql(text, parameters, statements, answering, peeks);
-        same.notices = listener;
-        return same;
     }
 
     public void execute(Connection connection) throws SQLException {

@@ -2,6 +2,7 @@ package dev.trunkline.internal.engine;
 
 import dev.trunkline.internal.observe.Observers;
 import dev.trunkline.internal.runtime.Loop;
+import dev.trunkline.internal.store.MaintenanceStep;
 import dev.trunkline.internal.store.QueueStore;
 import java.time.Duration;
 
@@ -17,7 +18,7 @@ final class Maintenance implements AutoCloseable {
     Maintenance(QueueStore store, Observers observers) {
         this.store = store;
         this.observers = observers;
-        if (store.mayCall("maintain")) {
+        if (store.mayCall("_maintain")) {
             loop.start();
         }
     }
@@ -25,7 +26,7 @@ final class Maintenance implements AutoCloseable {
     private void step() throws InterruptedException {
         // Even a long clean-up leaves the database half of its time.
         Thread.sleep(moreToDo ? 50 : INTERVAL.toMillis());
-        QueueStore.MaintenanceStep step = store.maintain();
+        MaintenanceStep step = store.maintain();
         moreToDo = step.moreToDo();
         step.deaths().forEach(observers::dead);
     }

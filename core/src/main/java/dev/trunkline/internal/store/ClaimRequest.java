@@ -10,7 +10,7 @@ public record ClaimRequest(List<Share> shares, int max, CrashGuard crashGuard, D
     /** Take up to so many messages from this queue. */
     public record Share(String queue, int messages) {}
 
-    /** What to do about messages whose lease ran out, one of which may be what crashes its workers: see {@code _claim}. */
+    /** What to do about messages whose lease ran out, one of which may be what crashes its workers: see {@code _claim_messages}. */
     public enum CrashGuard {
         NONE,
         /** Take them in smaller groups the more attempts they have had, and alone for the last. */
@@ -25,7 +25,7 @@ public record ClaimRequest(List<Share> shares, int max, CrashGuard crashGuard, D
         Share first = shares.get(0);
         return shares.size() == 1
                 ? new Sql(
-                        "select * from trunkline._poll_one(?, ?, ?, ?, ?, ?::interval)",
+                        "select * from trunkline._claim_for_worker(?, ?, ?, ?, ?, ?::interval)",
                         first.queue(),
                         Math.min(first.messages(), max),
                         HolderName.VALUE,
@@ -33,7 +33,7 @@ public record ClaimRequest(List<Share> shares, int max, CrashGuard crashGuard, D
                         skipLastAttempts,
                         fillFor)
                 : new Sql(
-                        "select * from trunkline._poll(?, ?, ?, ?, ?, ?, ?::interval)",
+                        "select * from trunkline._claim_from_queues(?, ?, ?, ?, ?, ?, ?::interval)",
                         shares.stream().map(Share::queue).toArray(String[]::new),
                         shares.stream().mapToInt(Share::messages).toArray(),
                         max,

@@ -28,7 +28,7 @@ public record ClaimResult(
         Map<String, Integer> deaths) {
     /** Gathers the rows of one claim. Made just before the call. */
     static final class Reader implements Sql.Row<Boolean> {
-        final Map<String, Integer> deaths = new HashMap<>();
+        private final Map<String, Integer> deaths = new HashMap<>();
         private final long askedAt = System.nanoTime();
         private final List<LeasedMessage> messages = new ArrayList<>();
         private final ClaimRequest request;
@@ -42,7 +42,10 @@ public record ClaimResult(
         public Boolean read(ResultSet row) throws SQLException {
             String queue = request.shares().get(row.getInt(1)).queue();
             if (row.getObject(2) == null) {
-                comeAgainIn = Duration.of(row.getLong(9), ChronoUnit.MICROS);
+                if (row.getObject("come_again_in") instanceof Long micros) {
+                    comeAgainIn = Duration.of(micros, ChronoUnit.MICROS);
+                }
+                deaths.merge(queue, row.getInt("died"), Integer::sum);
             } else {
                 messages.addAll(messagesIn(row, queue));
             }

@@ -41,9 +41,6 @@ public final class QueueStore {
     /** Of the messages whose attempt failed, so many were still held, and so many of those died. */
     public record Failures(int held, int died) {}
 
-    /** One step of maintenance, and the dead letters that it made in each queue. */
-    public record MaintenanceStep(boolean moreToDo, Map<String, Integer> deaths) {}
-
     /** The period of history that has just ended, and how soon the next one does. */
     public record Tick(Instant period, long nextInMillis) {}
 
@@ -188,7 +185,7 @@ public final class QueueStore {
         Sql exchange = all.then(request.statement()).thenCommit();
         return database.callBriefly(connection -> {
             var reader = new ClaimResult.Reader(request);
-            withDeaths(exchange, reader.deaths).list(connection, reader);
+            exchange.list(connection, reader);
             return reader.result(acknowledged);
         });
     }
@@ -232,7 +229,7 @@ public final class QueueStore {
         List<LeasedMessage> messages =
                 attempts.stream().map(FailedAttempt::message).toList();
         var fail = new Sql(
-                "select trunkline._fail_batch(?, ?, ?, ?, ?::interval[], ?)",
+                "select * from trunkline._fail_messages(?, ?, ?, ?, ?::interval[], ?)",
                 messages.get(0).queue(),
                 LeasedMessage.ids(messages),
                 LeasedMessage.tokens(messages),
@@ -241,13 +238,7 @@ public final class QueueStore {
                         .map(attempt -> Objects.toString(attempt.retryIn(), null))
                         .toArray(String[]::new),
                 attempts.stream().map(FailedAttempt::permanent).toArray(Boolean[]::new));
-        Map<String, Integer> deaths = new HashMap<>();
-        return briefly(
-                        withDeaths(fail, deaths),
-                        row -> new Failures(
-                                row.getInt(1),
-                                deaths.getOrDefault(messages.get(0).queue(), 0)))
-                .get(0);
+        return briefly(fail, row -> new Failures(row.getInt(1), row.getInt(2))).get(0);
     }
 
     /** Returns how many were still held. */
@@ -413,10 +404,7 @@ public final class QueueStore {
     // Maintenance and history
 
     public MaintenanceStep maintain() {
-        Map<String, Integer> deaths = new HashMap<>();
-        return briefly(
-                        withDeaths(new Sql("select trunkline.maintain()"), deaths),
-                        row -> new MaintenanceStep(row.getBoolean(1), deaths))
+        return briefly(new Sql("select * from trunkline._maintain()"), MaintenanceStep::read)
                 .get(0);
     }
 
@@ -447,15 +435,6 @@ public final class QueueStore {
                 LeasedMessage.ids(messages),
                 LeasedMessage.tokens(messages),
                 LeasedMessage.idsToArchive(messages));
-    }
-
-    private static Sql withDeaths(Sql sql, Map<String, Integer> deaths) {
-        return sql.onNotice(notice -> {
-            if ("00TL1".equals(notice.getSQLState())) {
-                String[] words = String.valueOf(notice.getMessage()).split(" dead in queue ", 2);
-                deaths.merge(words[1], Integer.parseInt(words[0]), Integer::sum);
-            }
-        });
     }
 
     /** In a commit that is never repeated. It gives up on a silent socket, or other senders would wait behind it. */

@@ -4,6 +4,8 @@ import dev.trunkline.TrunklineException;
 import dev.trunkline.internal.db.Database;
 import dev.trunkline.internal.db.Sql;
 import dev.trunkline.internal.runtime.Resources;
+import dev.trunkline.internal.schema.InstalledVersions;
+import dev.trunkline.internal.schema.MigrationScript;
 import dev.trunkline.internal.schema.Schema;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -45,12 +47,17 @@ public final class Import {
     }
 
     private Result run(boolean dryRun) throws SQLException {
-        Schema.beginAndInstall(connection);
+        InstalledVersions installed = Schema.beginMigration(connection);
+        if (installed.isEmpty()) {
+            Schema.run(connection, new MigrationScript(0, false).printed());
+        } else if (installed.reached() < Schema.VERSION) {
+            // An upgrade holds up all of Trunkline's queues until its commit, which here would be long.
+            throw refusal(
+                    "the trunkline schema is at version " + installed.reached() + ". Run `trunkline migrate` first");
+        }
         // A policy that hid rows would hide them from the counts too. With this, it is an error.
-        Schema.run(
-                connection,
-                "set local row_security = off; set local statement_timeout = 0; set local lock_timeout = '10 s'");
-        checkSchemas();
+        Schema.run(connection, "set local row_security = off; set local lock_timeout = '10 s'");
+        checkSchemas(installed);
         if (!dryRun) {
             Schema.run(connection, script("lock"));
         }
@@ -60,7 +67,7 @@ public final class Import {
             return result;
         }
         Schema.run(connection, script("set_aside"));
-        Schema.run(connection, Layer.script());
+        Schema.run(connection, new MigrationScript(Schema.VERSION, true).printed());
         Schema.run(connection, script("copy"));
         for (Counts expected : result.queues()) {
             Counts copied = copied(expected.queue());
@@ -72,10 +79,11 @@ public final class Import {
         return result;
     }
 
-    private void checkSchemas() throws SQLException {
-        if (Layer.isInstalled(connection)) {
+    private void checkSchemas(InstalledVersions installed) throws SQLException {
+        if (installed.pgmqSteps() > 0) {
             throw refusal("the schema pgmq is Trunkline's already");
-        } else if (!Schema.hasTable(connection, "pgmq", "meta")) {
+        } else if (!is(
+                "exists (select from pg_class where relnamespace = to_regnamespace('pgmq') and relname = 'meta')")) {
             throw refusal("this database has no PGMQ. For an empty pgmq schema, use `trunkline migrate --pgmq`");
         } else if (is("to_regnamespace('pgmq_old') is not null")) {
             throw refusal("the old tables go to the schema pgmq_old, but that exists. Drop or rename it");

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.test.util.ReflectionTestUtils.invokeMethod;
 
 import dev.trunkline.Trunkline;
-import dev.trunkline.internal.schema.Schema;
+import dev.trunkline.internal.schema.MigrationScript;
 import dev.trunkline.spring.shop.Shop.OrderPlaced;
 import dev.trunkline.spring.shop.Shop.PageView;
 import dev.trunkline.testkit.TrunklineExtension;
@@ -48,7 +48,7 @@ class ShopTest {
     @DynamicPropertySource
     static void migrations(DynamicPropertyRegistry properties) throws IOException {
         Path folder = Files.createDirectories(Path.of("target", "migrations"));
-        Files.writeString(folder.resolve("V1__trunkline.sql"), "begin;\n\n" + Schema.script() + "\ncommit;\n");
+        Files.writeString(folder.resolve("V1__trunkline.sql"), new MigrationScript(0, false).printed());
         properties.add("spring.flyway.locations", () -> "filesystem:" + folder);
     }
 

@@ -60,6 +60,12 @@ create or replace function trunkline._message_bytes(body jsonb, headers jsonb) r
        + case when headers is null then 0 else trunkline._checked_header_bytes(headers) end
 $$;
 
+create or replace function trunkline._sizes(bodies jsonb[], headers jsonb[]) returns int[] language plpgsql as $$
+begin
+  return array(select trunkline._message_bytes(x.body, x.headers)
+                 from (select unnest(bodies) as body, unnest(headers) as headers) x);
+end $$;
+
 create or replace function trunkline._checked_key(what text, key text) returns text language plpgsql as $$
 begin
   if key is null or octet_length(key) not between 1 and 1000 then

@@ -2,9 +2,6 @@
 -- Scans start there, and so pass none of the dead rows that an old snapshot keeps from vacuum.
 --
 -- It rests on one rule: whatever writes a visible_at takes its time from _stamp, or a later one.
---
--- Advisory locks have two keys. The first is 1414660096 plus the queue's id for an announcement (plus 0: for all
--- queues), 1314660096 plus the queue's id for a key, and 1414660093 to 1414660095 for limits, migration and the floor.
 
 -- The clock, after telling _raise_floor that this transaction may yet commit rows stamped from now on.
 create or replace function trunkline._stamp(queue_id int) returns timestamptz language plpgsql as $$
@@ -18,7 +15,8 @@ begin
     end if;
     -- The second key is the time in milliseconds, modulo 2^31. An assignment, since PERFORM costs more.
     announced := set_config('trunkline.announced', announced || queue_id || ',', true) || pg_advisory_xact_lock_shared(
-      1414660096 + queue_id, (floor(date_part('epoch', clock_timestamp()) * 1000)::bigint % 2147483648)::int)::text;
+      trunkline._announcement_lock(queue_id),
+      (floor(date_part('epoch', clock_timestamp()) * 1000)::bigint % 2147483648)::int)::text;
   end if;
   return clock_timestamp();
 end $$;
@@ -87,7 +85,7 @@ declare
   old_floor trunkline._floor;
   scan_from trunkline._floor;
 begin
-  if trunkline._is_being_restored() or not pg_try_advisory_xact_lock(1414660095, queue_id) then
+  if trunkline._is_being_restored() or not pg_try_advisory_xact_lock(trunkline._floor_lock(), queue_id) then
     return false;
   end if;
   select least(started, min(w.since) filter (where running.xid is null)),
@@ -96,7 +94,8 @@ begin
     into safe, passed, passed_since
     from (select min(trunkline._announced_at(l.objid, started)) as since, array_agg(l.transactionid) as xids
             from pg_locks l
-           where l.locktype = 'advisory' and l.objsubid = 2 and l.classid in (1414660096, 1414660096 + queue_id)
+           where l.locktype = 'advisory' and l.objsubid = 2
+                 and l.classid in (trunkline._announcement_lock(0), trunkline._announcement_lock(queue_id))
                  and l.database = (select d.oid from pg_database d where d.datname = current_database())
               or l.locktype = 'transactionid' and l.mode = 'ExclusiveLock'
            group by l.virtualtransaction) w

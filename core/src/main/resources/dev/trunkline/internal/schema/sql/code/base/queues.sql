@@ -108,7 +108,7 @@ begin
   end loop;
   -- Only now, since whoever holds a key's lock may not wait for a row. Later messages may be parked behind these.
   if keyed then
-    perform pg_advisory_xact_lock(1314660096 + q.id, n) from generate_series(0, 255) n;
+    perform pg_advisory_xact_lock(trunkline._keys_lock(q.id), n) from generate_series(0, 255) n;
     perform trunkline._sweep_keys(q, null);
   end if;
   return purged;

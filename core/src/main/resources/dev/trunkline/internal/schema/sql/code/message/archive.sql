@@ -29,7 +29,6 @@ end $$;
 
 create or replace function trunkline._resend(q trunkline._queue, kept refcursor) returns bigint language plpgsql as $$
 declare
-  ids regclass := trunkline._sequence('ids', q.id);
   stamp timestamptz := trunkline._stamp(q.id);
   a record;
   sent bigint := 0;
@@ -37,10 +36,8 @@ begin
   loop
     fetch kept into a;
     exit when not found;
-    insert into trunkline._message
-           (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, key, body, headers)
-    values (q.id, nextval(ids), a.priority, a.priority, stamp, stamp, stamp, stamp + q.expire_after,
-            trunkline._text_bytes(a.body, a.headers), a.key, a.body, a.headers);
+    perform trunkline._insert_row(q, a.priority, stamp, stamp, trunkline._text_bytes(a.body, a.headers), a.body,
+                                  a.headers, a.key);
     sent := sent + 1;
   end loop;
   close kept;
@@ -107,7 +104,8 @@ begin
     return false;
   end if;
   changes := array(
-    select distinct format('create table %s partition of trunkline._archive for values in (%L)',
+    select distinct format('create table %1$s partition of trunkline._archive for values in (%2$L);
+                            alter table %1$s replica identity full',
                            trunkline._archive_partition(d.day), to_char(d.day, 'YYYY-MM-DD'))
       from trunkline._queue q, generate_series(0, 1) ahead,
            lateral (select ((moment + q.archive_for) at time zone 'UTC')::date + ahead) d (day)

@@ -7,8 +7,11 @@ begin
       || jsonb_build_object('attempt', attempt, 'at', clock_timestamp(), 'error', left(coalesce(error, ''), 8000));
 end $$;
 
--- Turns rows that the caller has locked into dead letters, each with its last error.
-create or replace function trunkline._bury(q trunkline._queue, places tid[], reasons text[]) returns void language plpgsql as $$
+-- Turns rows that the caller has locked into dead letters, each with its last error. Returns how many.
+create or replace function trunkline._make_dead_letters(q trunkline._queue, places tid[], reasons text[]) returns int
+language plpgsql as $$
+declare
+  died int;
 begin
   insert into trunkline._dead_letter
          (queue_id, id, enqueued_at, died_at, attempt, bytes, priority, key, unique_key, body, headers, checkpoint,
@@ -19,7 +22,9 @@ begin
          trunkline._with_error(m.errors, m.attempt, given.reason)
     from unnest(places, reasons) given (place, reason) join trunkline._message m on m.ctid = given.place,
          trunkline._members(m) one;
+  get diagnostics died = row_count;
   perform trunkline._remove(q, places);
+  return died;
 end $$;
 
 -- In order of id, so that nothing deadlocks.
@@ -36,20 +41,21 @@ declare
   q trunkline._queue := trunkline._queue_to_work(queue);
   stamp timestamptz := trunkline._stamp(q.id);
   places tid[];
-  revived bigint[];
+  m trunkline._message;
+  revived bigint[] := '{}';
 begin
   -- Holds off drop_queue, as a send does.
   perform pg_sequence_last_value(trunkline._sequence('ids', q.id));
   places := trunkline._lock_dead_letters(q, ids);
-  with added as (
-    insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes,
-                                    key, unique_key, body, headers, checkpoint, errors)
-    select q.id, d.id, d.priority, d.priority, stamp, stamp, d.enqueued_at, stamp + q.expire_after, d.bytes,
-           d.key, d.unique_key, d.body, d.headers, d.checkpoint, d.errors
+  select q.id, stamp, stamp + q.expire_after into m.queue_id, m.due_at, m.expires_at;
+  for m.id, m.priority, m.enqueued_at, m.bytes, m.key, m.unique_key, m.body, m.headers, m.checkpoint, m.errors in
+    select d.id, d.priority, d.enqueued_at, d.bytes, d.key, d.unique_key, d.body, d.headers, d.checkpoint, d.errors
       from trunkline._dead_letter d where d.ctid = any (places) order by d.unique_key, d.id
-    on conflict (queue_id, unique_key) where unique_key is not null do nothing
-    returning id)
-  select coalesce(array_agg(added.id), '{}') into revived from added;
+  loop
+    if trunkline._insert_unless_taken(m) then
+      revived := array_append(revived, m.id);
+    end if;
+  end loop;
   if cardinality(revived) < cardinality(places) then
     raise warning '% dead letters of queue % were not redriven: live messages have their unique keys',
       cardinality(places) - cardinality(revived), to_json(q.name);

@@ -11,7 +11,7 @@ $$;
 
 create or replace function trunkline._lock_keys(queue_id int, keys text[]) returns void language plpgsql as $$
 begin
-  perform pg_advisory_xact_lock(1314660096 + queue_id, l.lock)
+  perform pg_advisory_xact_lock(trunkline._keys_lock(queue_id), l.lock)
      from (select distinct trunkline._key_lock(k.key) as lock from unnest(keys) k (key) where k.key is not null
             order by 1) l;
 end $$;
@@ -22,7 +22,8 @@ begin
   return array(
     select p from unnest(places) p join trunkline._message m on m.ctid = p
      where case when m.key is null then true
-                else pg_try_advisory_xact_lock(1314660096 + _with_free_keys.queue_id, trunkline._key_lock(m.key)) end);
+                else pg_try_advisory_xact_lock(trunkline._keys_lock(_with_free_keys.queue_id),
+                                               trunkline._key_lock(m.key)) end);
 end $$;
 
 -- The due messages of a key that it has room for. BETWEEN and not =, so that only the keys' indexes give the order.
@@ -86,7 +87,7 @@ begin
      where m.queue_id = q.id and m.key > coalesce(after, '') and not m.admitted order by m.key, m.id limit 1;
     exit when not found;
     if exists (select from trunkline._next_of_key(q, after, moment) turn where turn.parked) then
-      if pg_try_advisory_xact_lock(1314660096 + q.id, trunkline._key_lock(after)) then
+      if pg_try_advisory_xact_lock(trunkline._keys_lock(q.id), trunkline._key_lock(after)) then
         stranded := stranded || after;
       end if;
     end if;

@@ -58,7 +58,7 @@ declare
   lapsed bigint;
   held bigint;
 begin
-  if q.paused or not pg_try_advisory_xact_lock(1414660093, q.id) then
+  if q.paused or not pg_try_advisory_xact_lock(trunkline._limits_lock(), q.id) then
     return 0;
   end if;
   moment := clock_timestamp();

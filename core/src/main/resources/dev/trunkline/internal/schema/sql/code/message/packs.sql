@@ -18,6 +18,12 @@ create or replace function trunkline._text_bytes(body jsonb, headers jsonb) retu
   select coalesce(octet_length(body::text), 0) + coalesce(octet_length(headers::text), 0)
 $$;
 
+-- By share, not measured: a pack is small beside what one claim may carry.
+create or replace function trunkline._bytes_of_first(pack trunkline._message, members int) returns int
+language sql immutable as $$
+  select (pack.bytes::bigint * members / pack.members)::int
+$$;
+
 -- Stores messages in packs of at most 1 MiB, and returns their ids.
 create or replace function trunkline._send_packed(q trunkline._queue, bodies jsonb[], headers jsonb[], lane smallint,
                                        stamp timestamptz, due timestamptz) returns setof bigint language plpgsql as $$
@@ -33,8 +39,7 @@ begin
     bodies := array(select unnest(bodies));
     headers := nullif(array(select unnest(headers)), '{}');
   end if;
-  sizes := array(select trunkline._message_bytes(x.body, x.headers)
-                   from (select unnest(bodies) as body, unnest(headers) as headers) x);
+  sizes := trunkline._sizes(bodies, headers);
   while first <= cardinality(sizes) loop
     last := least(first + 1023, cardinality(sizes));
     loop
@@ -42,12 +47,10 @@ begin
       exit when bytes <= 1048576 or last = first;
       last := (first + last - 1) / 2;
     end loop;
-    id := nextval(trunkline._sequence('ids', q.id));
-    insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at,
-                                    bytes, members, body, headers, bodies, member_headers)
-    values (q.id, id, lane, lane, due, due, stamp, due + q.expire_after, bytes, last - first + 1,
-            case when last = first then bodies[first] end, case when last = first then headers[first] end,
-            case when last > first then bodies[first:last] end, case when last > first then headers[first:last] end);
+    id := case when last = first
+               then trunkline._insert_row(q, lane, stamp, due, bytes::int, bodies[first], headers[first])
+               else trunkline._insert_row(q, lane, stamp, due, bytes::int, null, null, null,
+                                          bodies[first:last], headers[first:last]) end;
     return query select generate_series(id, id + last - first);
     first := last + 1;
   end loop;
@@ -55,25 +58,11 @@ end $$;
 
 -- Cuts a pack that the caller has locked in two, after so many members, and returns where the first part is.
 create or replace function trunkline._split(place tid, kept int) returns tid language plpgsql as $$
-declare
-  pack trunkline._message;
-  rest trunkline._message;
-  kept_bytes int;
 begin
-  select * into strict pack from trunkline._message m where m.ctid = place;
-  rest := pack;
-  rest.id := pack.id + kept;
-  rest.members := pack.members - kept;
-  rest.bodies := pack.bodies[kept + 1:];
-  rest.member_headers := pack.member_headers[kept + 1:];
-  pack.bodies := pack.bodies[:kept];
-  pack.member_headers := pack.member_headers[:kept];
-  -- By share, not measured: a pack is small beside what one claim may carry.
-  kept_bytes := pack.bytes::bigint * kept / pack.members;
-  rest.bytes := pack.bytes - kept_bytes;
-  insert into trunkline._message values (rest.*);
+  perform trunkline._insert_rest_of_pack(place, kept, as_pack => true);
   update trunkline._message m
-     set members = kept, bytes = kept_bytes, bodies = pack.bodies, member_headers = pack.member_headers
+     set members = kept, bytes = trunkline._bytes_of_first(m, kept), bodies = m.bodies[:kept],
+         member_headers = m.member_headers[:kept]
    where m.ctid = place
   returning m.ctid into place;
   return place;
@@ -83,19 +72,8 @@ end $$;
 -- The first is the pack's own row, so that whoever waits for its lock finds it changed and looks again.
 create or replace function trunkline._unpack(place tid) returns tid[] language plpgsql as $$
 declare
-  others tid[];
+  others tid[] := trunkline._insert_rest_of_pack(place, 1, as_pack => false);
 begin
-  with added as (
-    insert into trunkline._message
-           (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, claimed_at, token, holder, attempt, errors,
-            expires_at, bytes, body, headers)
-    select m.queue_id, one.id, m.lane, m.priority, m.visible_at, m.due_at, m.enqueued_at, m.claimed_at, m.token,
-           m.holder, m.attempt, m.errors, m.expires_at, trunkline._text_bytes(one.body, one.headers), one.body,
-           one.headers
-      from trunkline._message m, trunkline._members(m) one
-     where m.ctid = place and one.id > m.id
-    returning ctid)
-  select array_agg(added.ctid) into others from added;
   update trunkline._message m
      set members = 1, body = m.bodies[1], headers = m.member_headers[1], bodies = null, member_headers = null,
          bytes = trunkline._text_bytes(m.bodies[1], m.member_headers[1])

@@ -2,7 +2,7 @@
 
 -- For a batch that is still filling: in how many microseconds to look again. Null once it is full, or its oldest
 -- message has waited long enough, or a lease has run out. 0 if there is no message yet.
-create or replace function trunkline._filling(q trunkline._queue, wanted int, patience interval) returns bigint
+create or replace function trunkline._batch_fill_wait(q trunkline._queue, wanted int, max_wait interval) returns bigint
 language plpgsql as $$
 declare
   f trunkline._floor := trunkline._floor_of(q.id);
@@ -20,7 +20,7 @@ begin
   loop
     ready := ready + due.members;
     age := greatest(age, started - due.visible_at);
-    if ready >= wanted or age >= patience or due.lane = 0 then
+    if ready >= wanted or age >= max_wait or due.lane = 0 then
       return null;
     end if;
   end loop;
@@ -28,22 +28,23 @@ begin
     return 0;
   end if;
   -- When it should be full at the rate so far, but soon enough to notice a burst.
-  return 1 + date_part('epoch', least(patience - age, '500 ms',
+  return 1 + date_part('epoch', least(max_wait - age, '500 ms',
                                   greatest('5 ms', age * least(1, (wanted - ready)::float8 / ready)))) * 1e6;
 end $$;
 
-create or replace function trunkline._poll_one(queue text, max_messages int, worker text, wary boolean, skip_suspects boolean,
-                                    fill_for interval) returns setof trunkline._polled language plpgsql as $$
+create or replace function trunkline._claim_for_worker(
+  queue text, max_messages int, worker text, isolate_crashes boolean, skip_last_attempts boolean, fill_for interval)
+returns setof trunkline._worker_row language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
-  pause trunkline._polled;
+  pause trunkline._worker_row;
 begin
   if fill_for > '0' then
-    pause.waited := trunkline._filling(q, max_messages, fill_for);
-    if pause.waited > 0 then
+    pause.come_again_in := trunkline._batch_fill_wait(q, max_messages, fill_for);
+    if pause.come_again_in > 0 then
       return next pause;
     end if;
-    if pause.waited is not null then
+    if pause.come_again_in is not null then
       return;
     end if;
   end if;
@@ -51,19 +52,21 @@ begin
     select 0, c.id, c.token, c.attempt, c.body::text, c.headers::text, c.checkpoint::text,
            (date_part('epoch', c.enqueued_at) * 1e6)::bigint,
            (date_part('epoch', c.claimed_at - c.due_at) * 1e6)::bigint,
-           (date_part('epoch', c.leased_until - c.claimed_at) * 1e6)::bigint, c.suspect,
+           (date_part('epoch', c.leased_until - c.claimed_at) * 1e6)::bigint, c.may_crash_worker,
            -- A cast of the whole array would keep a buffer for each member until the end.
-           case when c.bodies is not null then array(select unnest(c.bodies)::text) end, c.member_headers::text[], c.key
-      from trunkline._claim(q, trunkline._checked_count(max_messages), q.lease, worker, wary, skip_suspects) c;
+           case when c.bodies is not null then array(select unnest(c.bodies)::text) end, c.member_headers::text[], c.key,
+           case when c.stopped_early then 0::bigint end, c.died
+      from trunkline._claim_messages(q, trunkline._checked_count(max_messages), q.lease, worker, isolate_crashes,
+                                     skip_last_attempts) c;
 end $$;
 
--- Claims from each queue in turn, at most its share, until it has max_messages in all.
+-- Claims from one queue after another, at most its share, until it has max_messages in all.
 -- A queue may be named twice, to take up what the others left.
-create or replace function trunkline._poll(queues text[], shares int[], max_messages int, worker text,
-                                wary boolean, skip_suspects boolean, fill_for interval)
-returns setof trunkline._polled language plpgsql as $$
+create or replace function trunkline._claim_from_queues(
+  queues text[], shares int[], max_messages int, worker text, isolate_crashes boolean, skip_last_attempts boolean,
+  fill_for interval) returns setof trunkline._worker_row language plpgsql as $$
 declare
-  polled trunkline._polled;
+  claimed trunkline._worker_row;
   asked int;
   taken int;
   drained text[] := '{}';
@@ -72,17 +75,20 @@ begin
     asked := least(shares[i], max_messages);
     continue when asked <= 0 or queues[i] = any (drained);
     -- A worker goes on with its other queues if one is dropped.
-    continue when wary and not exists (select from trunkline._queue x where lower(x.name) = lower(queues[i]));
+    continue when isolate_crashes and not exists (select from trunkline._queue x where lower(x.name) = lower(queues[i]));
     taken := 0;
-    for polled in select * from trunkline._poll_one(queues[i], asked, worker, wary, skip_suspects, fill_for) loop
-      polled.turn := i - 1;
-      return next polled;
+    for claimed in
+      select * from trunkline._claim_for_worker(queues[i], asked, worker, isolate_crashes, skip_last_attempts, fill_for)
+    loop
+      claimed.share := i - 1;
+      return next claimed;
       -- The claim stopped early, and the next queue must not overtake what is left of this one.
-      if polled.id is null then
+      if claimed.come_again_in is not null then
         return;
       end if;
-      taken := taken + coalesce(cardinality(polled.bodies), 1);
-      skip_suspects := skip_suspects or polled.suspect;
+      continue when claimed.id is null;
+      taken := taken + coalesce(cardinality(claimed.bodies), 1);
+      skip_last_attempts := skip_last_attempts or claimed.may_crash_worker;
     end loop;
     max_messages := max_messages - taken;
     if taken < asked then

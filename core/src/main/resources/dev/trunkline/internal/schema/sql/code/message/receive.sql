@@ -2,23 +2,23 @@
 -- Lane 0 is read first, so a message whose lease ran out comes back at the head of its queue.
 
 -- Whether a claim must take a closer look at this due row. Null means no.
-create or replace function trunkline._is_doubtful(m trunkline._message, moment timestamptz) returns boolean
+create or replace function trunkline._needs_screening(m trunkline._message, moment timestamptz) returns boolean
 language sql immutable as $$
   select m.lane = 0 or m.key is not null and not m.admitted or m.expires_at <= moment
 $$;
 
 -- Retires or parks the picked rows that may not be delivered, and returns the others. One whose key is busy is passed.
-create or replace function trunkline._screen(q trunkline._queue, picked tid[], moment timestamptz) returns tid[]
-language plpgsql as $$
+create or replace function trunkline._screen_rows(q trunkline._queue, picked tid[], moment timestamptz,
+                                                  out deliverable tid[], out died int) language plpgsql as $$
 declare
-  doubtful tid[] := array(select m.ctid from trunkline._message m
-                           where m.ctid = any (picked) and trunkline._is_doubtful(m, moment));
-  free tid[] := trunkline._with_free_keys(q.id, doubtful);
+  screened tid[] := array(select m.ctid from trunkline._message m
+                           where m.ctid = any (picked) and trunkline._needs_screening(m, moment));
+  free tid[] := trunkline._with_free_keys(q.id, screened);
 begin
-  perform trunkline._retire(q, free, moment);
+  died := trunkline._retire_rows(q, free, moment);
   perform trunkline._park(q, free, moment);
-  return array(select p from unnest(picked) p join trunkline._message m on m.ctid = p
-                where p not in (select unnest(doubtful)) or p in (select unnest(free)));
+  deliverable := array(select p from unnest(picked) p join trunkline._message m on m.ctid = p
+                        where p not in (select unnest(screened)) or p in (select unnest(free)));
 end $$;
 
 -- For one claim's own use: a floor just after this row.
@@ -56,22 +56,25 @@ begin
   end if;
 end $$;
 
--- A message that kills its worker takes its neighbours with it. So a wary claim takes fewer messages the more
--- attempts a lapsed one has had, and a suspect alone; a worker that is running a suspect asks for no other.
+-- A message that crashes its worker takes its neighbours with it. So with isolate_crashes a claim takes fewer messages
+-- the more attempts a lapsed one has had, and takes it alone for its last. A worker that is running such a one passes
+-- skip_last_attempts, and gets no other.
 -- A caller with an order of its own locks due rows itself, and passes them as chosen.
-create or replace function trunkline._claim(q trunkline._queue, wanted int, lease interval, worker text,
-                                 wary boolean, skip_suspects boolean, bytes_left bigint default 16777216,
-                                 chosen tid[] default null)
-returns setof trunkline._claimed language plpgsql as $$
+create or replace function trunkline._claim_messages(
+  q trunkline._queue, wanted int, lease interval, worker text, isolate_crashes boolean, skip_last_attempts boolean,
+  bytes_left bigint default 16777216, chosen tid[] default null)
+returns setof trunkline._claim_row language plpgsql as $$
 #variable_conflict use_variable
 declare
   f trunkline._floor := trunkline._floor_of(q.id);
-  skipped_attempt int := case when skip_suspects then q.max_attempts - 1 end;
+  skipped_attempt int := case when skip_last_attempts then q.max_attempts - 1 end;
   allowed int := case when trunkline._is_limited(q) then trunkline._allowance(q, f, wanted, skipped_attempt)
                       else wanted end;
   started timestamptz := clock_timestamp();
   taken int := 0;
   set_aside int := 0;
+  died int := 0;
+  summary trunkline._claim_row;
   stopped_early boolean := false;
   picked tid[];
   asked int := case when q.packed then ceil(allowed / 1024.0) else allowed end;  -- rows, which may be packs
@@ -80,7 +83,7 @@ declare
   fitted int;
   bytes bigint;
   lapsed_attempt int;
-  doubtful boolean;
+  needs_screening boolean;
   first_due timestamptz;
   stamp timestamptz;
   token bigint;
@@ -88,11 +91,11 @@ begin
   loop
     if chosen is null then
       select array_agg(x.ctid), count(*), sum(x.members), sum(x.bytes), max(x.attempt) filter (where x.lane = 0),
-             bool_or(x.doubtful), least(first_due, min(x.visible_at))
-        into picked, seen, offered, bytes, lapsed_attempt, doubtful, first_due
+             bool_or(x.needs_screening), least(first_due, min(x.visible_at))
+        into picked, seen, offered, bytes, lapsed_attempt, needs_screening, first_due
         from (select head.* from trunkline._lanes(f) l, lateral (
                 select m.ctid, m.members, m.bytes, m.attempt, m.lane, m.visible_at,
-                       trunkline._is_doubtful(m, started) as doubtful
+                       trunkline._needs_screening(m, started) as needs_screening
                   from trunkline._message m
                  where m.queue_id = q.id and m.lane = l.lane
                    and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
@@ -102,18 +105,18 @@ begin
     else
       select array_agg(p), count(*), sum(m.members), sum(m.bytes), max(m.attempt) filter (where m.lane = 0), true,
              least(first_due, min(m.visible_at))
-        into picked, seen, offered, bytes, lapsed_attempt, doubtful, first_due
+        into picked, seen, offered, bytes, lapsed_attempt, needs_screening, first_due
         from unnest(chosen[:allowed]) p join trunkline._message m on m.ctid = p;
       chosen := '{}';
     end if;
     exit when seen = 0;
 
-    if doubtful then
+    if needs_screening then
       f := trunkline._floor_after(f, picked[seen]);
-      picked := trunkline._screen(q, picked, started);
+      select s.deliverable, died + s.died into picked, died from trunkline._screen_rows(q, picked, started) s;
       set_aside := set_aside + seen - cardinality(picked);
       offered := (select coalesce(sum(m.members), 0) from trunkline._message m where m.ctid = any (picked));
-      if wary and lapsed_attempt is not null then
+      if isolate_crashes and lapsed_attempt is not null then
         allowed := case when lapsed_attempt >= q.max_attempts - 1 then 1
                         else least(allowed, greatest(1, wanted >> least(lapsed_attempt, 30))) end;
         stopped_early := allowed < wanted;
@@ -141,7 +144,7 @@ begin
       returning m.id, m.token, m.attempt, m.body, m.headers, m.key collate "default", m.checkpoint, m.enqueued_at,
                 m.due_at, m.claimed_at, m.visible_at,
                 coalesce(lapsed_attempt is not null and m.attempt >= q.max_attempts, false),
-                m.members, m.bodies, m.member_headers;
+                m.members, m.bodies, m.member_headers, null::boolean, null::int;
     taken := taken + offered;
     bytes_left := bytes_left - bytes;
     stopped_early := stopped_early or set_aside >= 1000;
@@ -160,8 +163,10 @@ begin
                                busy => token % 17 < taken + set_aside or first_due < started - interval '1 s') then
     perform trunkline._raise_floor(q.id, from_scratch => false);
   end if;
-  if stopped_early then
-    return next null::trunkline._claimed;
+  if stopped_early or died > 0 then
+    summary.stopped_early := stopped_early;
+    summary.died := died;
+    return next summary;
   end if;
 end $$;
 
@@ -189,13 +194,13 @@ begin
       select generate_series(c.id, c.id + c.members - 1), c.token, c.attempt, unnest(coalesce(c.bodies, array[c.body])),
              unnest(coalesce(c.member_headers, array[c.headers])), c.key, c.checkpoint, c.enqueued_at,
              c.claimed_at - c.due_at, c.leased_until
-        from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
+        from trunkline._claim_messages(q, max_messages, lease, left(worker, 200), false, false) c
        where c.id is not null;
   else
     return query
       select c.id, c.token, c.attempt, c.body, c.headers, c.key, c.checkpoint, c.enqueued_at,
              c.claimed_at - c.due_at, c.leased_until
-        from trunkline._claim(q, max_messages, lease, left(worker, 200), false, false) c
+        from trunkline._claim_messages(q, max_messages, lease, left(worker, 200), false, false) c
        where c.id is not null;
   end if;
 end $$;

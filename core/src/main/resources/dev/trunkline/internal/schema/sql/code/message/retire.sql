@@ -5,7 +5,8 @@ create or replace function trunkline._lapse_error(holder text) returns text lang
 $$;
 
 -- Takes such rows among the picked ones out of the queue. The caller has their locks, and their keys'.
-create or replace function trunkline._retire(q trunkline._queue, picked tid[], moment timestamptz) returns void
+-- Returns how many dead letters it made.
+create or replace function trunkline._retire_rows(q trunkline._queue, picked tid[], moment timestamptz) returns int
 language plpgsql as $$
 declare
   cancelled tid[];
@@ -22,13 +23,12 @@ begin
   if cancelled is not null then
     perform trunkline._remove(q, cancelled);
   end if;
-  if dead is not null then
-    perform trunkline._bury(q, dead, reasons);
-  end if;
+  return case when dead is null then 0 else trunkline._make_dead_letters(q, dead, reasons) end;
 end $$;
 
--- For those that no claim comes by. One that is being worked on may finish. Returns true if there may be more.
-create or replace function trunkline._expire(q trunkline._queue) returns boolean language plpgsql as $$
+-- For those that no claim comes by. One that is being worked on may finish.
+create or replace function trunkline._expire_messages(q trunkline._queue, out died int, out more boolean)
+language plpgsql as $$
 declare
   moment timestamptz := clock_timestamp();
   expired record;
@@ -44,8 +44,7 @@ begin
     messages := messages + expired.members;
     exit when messages >= 3000;
   end loop;
-  if messages > 0 then
-    perform trunkline._retire(q, trunkline._with_free_keys(q.id, places), moment);
-  end if;
-  return messages >= 3000;
+  died := case when messages = 0 then 0
+               else trunkline._retire_rows(q, trunkline._with_free_keys(q.id, places), moment) end;
+  more := messages >= 3000;
 end $$;

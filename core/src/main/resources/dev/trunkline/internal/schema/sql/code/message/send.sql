@@ -27,11 +27,7 @@ begin
                                                   array[key], array[unique_key]) s);
   end if;
   stamp := trunkline._stamp(q.id);
-  id := nextval(trunkline._sequence('ids', q.id));
-  insert into trunkline._message
-         (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, body, headers)
-  values (q.id, id, 3, 3, stamp, stamp, stamp, stamp + q.expire_after, trunkline._message_bytes(body, headers),
-          body, headers);
+  id := trunkline._insert_row(q, 3::smallint, stamp, stamp, trunkline._message_bytes(body, headers), body, headers);
   if trunkline._has_idle_worker(q.id) then
     perform trunkline._wake(q);
   end if;
@@ -48,9 +44,7 @@ declare
   ids bigint[] := array_fill(null::bigint, array[cardinality(bodies)]);
   duplicates boolean[] := array_fill(false, array[cardinality(bodies)]);
 begin
-  select q.id, lane, lane, due, due, stamp, due + q.expire_after, 0, 1, false, false
-    into m.queue_id, m.lane, m.priority, m.visible_at, m.due_at, m.enqueued_at, m.expires_at, m.attempt, m.members,
-         m.cancelled, m.admitted;
+  select q.id, lane, due, stamp, due + q.expire_after into m.queue_id, m.priority, m.due_at, m.enqueued_at, m.expires_at;
   for n, m.id, m.body, m.headers, m.bytes, m.key, m.unique_key in
     select * from (
       select x.n, nextval(trunkline._sequence('ids', q.id)), x.body, x.headers,
@@ -60,7 +54,7 @@ begin
      order by given.unique_key collate "C", given.n
   loop
     if m.unique_key is null then
-      insert into trunkline._message values (m.*);
+      perform trunkline._insert_unless_taken(m);
       ids[n] := m.id;
     else
       select * into id, duplicate from trunkline._send_unique(q, m);
@@ -78,7 +72,6 @@ returns table (id bigint, duplicate boolean) language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_named(queue);
   lane smallint := trunkline._checked_priority(priority);
-  ids regclass := trunkline._sequence('ids', q.id);
   stamp timestamptz := trunkline._stamp(q.id);
   due timestamptz := trunkline._due_at(stamp, delay, run_at);
 begin
@@ -95,13 +88,11 @@ begin
   elsif q.packed and coalesce(num_nonnulls(variadic keys), 0) = 0 then
     return query select trunkline._send_packed(q, bodies, headers, lane, stamp, due), false;
   else
-    return query
-      insert into trunkline._message as m
-             (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, key, body, headers)
-      select q.id, nextval(ids), lane, lane, due, due, stamp, due + q.expire_after,
-             trunkline._message_bytes(x.body, x.headers), trunkline._optional_key('the key', x.key), x.body, x.headers
-        from (select unnest(bodies) as body, unnest(headers) as headers, unnest(keys) as key) x
-      returning m.id, false;
+    if keys is not null then
+      perform trunkline._optional_key('the key', k.key) from unnest(keys) k (key);
+    end if;
+    return query select unnest(trunkline._insert_rows(q, lane, stamp, due, trunkline._sizes(bodies, headers), bodies,
+                                                      headers, keys)), false;
   end if;
   perform trunkline._wake_for_new(q);
 end $$;

@@ -1,6 +1,6 @@
 -- Ending an attempt: acknowledge, fail, release or cancel.
 -- Each locks its rows in order of id, so that nothing deadlocks. A join by id, or id = ANY, can be planned as a scan
--- of the whole queue while the table is empty; a LATERAL look-up cannot, nor a join with _stretches.
+-- of the whole queue while the table is empty; a LATERAL look-up cannot, nor a join with _id_ranges.
 
 -- Takes the key of each row that is gone, and whether it had been admitted.
 create or replace function trunkline._after_removing_keyed(q trunkline._queue, keys text[], admitted boolean[]) returns void
@@ -61,14 +61,14 @@ begin
   end if;
 end $$;
 
--- Stretches of consecutive ids under one token, in order. A claim's ids are mostly one, and so take one index scan.
+-- Ranges of consecutive ids under one token, in order. A claim's ids are mostly one, and so take one index scan.
 -- Join by queue_id = ANY (queue): a plain = would let the planner read the whole index, for its order.
-create or replace function trunkline._stretches(queue_id int, ids bigint[], tokens bigint[])
+create or replace function trunkline._id_ranges(queue_id int, ids bigint[], tokens bigint[])
 returns table (queue int[], first bigint, last bigint, token bigint) language sql immutable as $$
   select array[min(queue_id)], min(x.id), max(x.id), x.token
-    from (select u.id, u.token, u.id - dense_rank() over (partition by u.token order by u.id) as stretch
+    from (select u.id, u.token, u.id - dense_rank() over (partition by u.token order by u.id) as range
             from (select unnest(ids) as id, unnest(tokens) as token) u where u.id > 0) x
-   group by x.token, x.stretch order by 2
+   group by x.token, x.range order by 2
 $$;
 
 -- Whether an acknowledgement on this queue is a DELETE and no more, unless the message has a key.
@@ -85,7 +85,7 @@ declare
 begin
   if trunkline._acks_plainly(q) and coalesce(archived, '{}') = '{}' and cardinality(ids) = cardinality(tokens) then
     with gone as (
-      delete from trunkline._message m using trunkline._stretches(q.id, ids, tokens) s
+      delete from trunkline._message m using trunkline._id_ranges(q.id, ids, tokens) s
        where m.queue_id = any (s.queue) and m.id between s.first and s.last and m.token = s.token
       returning m.id, m.key, m.cancelled)
     select array_agg(gone.id) filter (where not gone.cancelled) as held_ids,
@@ -127,9 +127,10 @@ create or replace function trunkline._backoff(q trunkline._queue, attempt int) r
            date_part('epoch', q.backoff_max), date_part('epoch', q.backoff_min) * 2 ^ least(attempt, 64))))
 $$;
 
--- The arrays go together, element by element.
-create or replace function trunkline._fail_batch(queue text, ids bigint[], tokens bigint[], errors text[], retry_ins interval[],
-                                      permanents boolean[]) returns int language plpgsql as $$
+-- The arrays go together, element by element. Returns how many were still held, and how many of those died.
+create or replace function trunkline._fail_messages(
+  queue text, ids bigint[], tokens bigint[], errors text[], retry_ins interval[], permanents boolean[],
+  out still_held int, out died int) language plpgsql as $$
 #variable_conflict use_variable
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
@@ -140,8 +141,10 @@ declare
 begin
   perform trunkline._checked_duration('retry_in', r) from unnest(retry_ins) r;
   held := trunkline._lock_held(q, ids, tokens, keep_packs => false);
-  if held.places is null then
-    return 0;
+  still_held := coalesce(cardinality(held.places), 0);
+  died := 0;
+  if still_held = 0 then
+    return;
   end if;
   stamp := trunkline._stamp(q.id);
   with failed as materialized (
@@ -156,16 +159,16 @@ begin
      where m.ctid = failed.place and not failed.final)
   select array_agg(failed.place), array_agg(failed.error) into dead, reasons from failed where failed.final;
   if dead is not null then
-    perform trunkline._bury(q, dead, reasons);
+    died := trunkline._make_dead_letters(q, dead, reasons);
   end if;
   perform trunkline._wake(q);
-  return cardinality(held.places);
 end $$;
 
 create or replace function trunkline.fail(queue text, id bigint, token bigint, error text, retry_in interval default null,
                                permanent boolean default false) returns boolean language plpgsql as $$
 begin
-  return trunkline._fail_batch(queue, array[id], array[token], array[error], array[retry_in], array[permanent]) > 0;
+  return (trunkline._fail_messages(queue, array[id], array[token], array[error], array[retry_in],
+                                   array[permanent])).still_held > 0;
 end $$;
 
 create or replace function trunkline._release_batch(queue text, ids bigint[], tokens bigint[], delay interval) returns int

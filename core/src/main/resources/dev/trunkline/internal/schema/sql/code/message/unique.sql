@@ -17,9 +17,7 @@ begin
     end if;
   end if;
   loop
-    insert into trunkline._message values (m.*)
-    on conflict (queue_id, unique_key) where unique_key is not null do nothing;
-    if found then
+    if trunkline._insert_unless_taken(m) then
       id := m.id;
       duplicate := false;
       return;

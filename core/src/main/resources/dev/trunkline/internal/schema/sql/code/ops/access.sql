@@ -12,8 +12,10 @@ create or replace function trunkline._entry_points() returns table (access text,
       ('read', '{stats, doctor}'),
       ('read', '{_browse, _look_up, _dead_groups, _leases, _workers, _history_of}'),
       ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, archive, maintain,
-                 once, once_batch, _poll, _poll_one, _watch, _ack, _ack_all, _refuse_commit, _fail_batch,
-                 _release_batch, _fire_schedule, _report, _sample}'),
+                 once, once_batch}'),
+      ('work', '{_claim_for_worker, _claim_from_queues, _watch, _ack, _ack_all, _refuse_commit, _fail_messages,
+                 _release_batch, _fire_schedule, _maintain, _report, _sample}'),
+      ('work', '{_poll, _poll_one, _fail_batch}'),  -- see version_1.sql
       ('manage', '{create_queue, drop_queue, purge, cancel, redrive, redrive_all, discard, discard_all, replay,
                    replay_range, pause, resume, subscribe, unsubscribe, unschedule, run_now, _declare_schedule}')
     ) e (access, names)
@@ -53,10 +55,29 @@ begin
   end if;
 end $$;
 
-revoke all on all functions in schema trunkline from public;
-
-do $$
+create or replace function trunkline._close_to_public(routine regprocedure) returns void language plpgsql as $$
 begin
-  perform trunkline._make_entry_point(e.routine, e.access <> 'any' and e.routine::text not like '%send(%')
-     from trunkline._entry_points() e;
+  execute format('revoke all on function %s from public', routine);
+end $$;
+
+-- Each entry point that is new in this version, and the old one whose callers need it or may have it.
+-- An upgrade goes by these and not by the four kinds of access, so that a role with grants of its own gains nothing.
+create or replace function trunkline._successors() returns table (successor regprocedure, predecessor regprocedure)
+language sql stable as $$
+  select ('trunkline.' || s.new)::regproc::regprocedure, ('trunkline.' || s.old)::regproc::regprocedure
+    from (values ('_claim_for_worker', '_poll_one'), ('_claim_from_queues', '_poll'), ('_fail_messages', '_fail_batch'),
+                 ('_maintain', 'maintain')) s (new, old)
+$$;
+
+create or replace function trunkline._copy_grants(model regprocedure, routine regprocedure) returns void
+language plpgsql as $$
+declare
+  held record;
+begin
+  for held in select a.* from pg_catalog.pg_proc p, aclexplode(p.proacl) a where p.oid = model and a.grantee <> p.proowner
+  loop
+    execute format('grant execute on function %s to %s%s', routine,
+                   case held.grantee when 0 then 'public' else held.grantee::regrole::text end,
+                   case when held.is_grantable then ' with grant option' end);
+  end loop;
 end $$;

@@ -61,9 +61,10 @@ create or replace function trunkline._open_senders(patience interval) returns se
               else format('Send at the end of a long transaction. To end this one and undo its sends: '
                           'select pg_terminate_backend(%s);', l.pid) end,
          'open_sender', q.name
-    from pg_locks l left join trunkline._queue q on l.classid::bigint = 1414660096 + q.id,
+    from pg_locks l left join trunkline._queue q on l.classid::bigint = trunkline._announcement_lock(q.id),
          clock_timestamp() moment, lateral (select moment - trunkline._announced_at(l.objid, moment)) t (age)
-   where l.locktype = 'advisory' and l.objsubid = 2 and (q.id is not null or l.classid = 1414660096)
+   where l.locktype = 'advisory' and l.objsubid = 2
+     and (q.id is not null or l.classid = trunkline._announcement_lock(0))
      and l.database = (select d.oid from pg_database d where d.datname = current_database())
      and l.pid is distinct from pg_backend_pid() and t.age > patience
 $$;

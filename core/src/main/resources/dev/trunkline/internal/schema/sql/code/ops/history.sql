@@ -80,7 +80,7 @@ declare
 begin
   perform set_config('synchronous_commit', 'off', true);
   if after_queue = 0 then
-    if queue_ids = '{}' or not pg_try_advisory_xact_lock(1414660094, 1) then
+    if queue_ids = '{}' or not pg_try_advisory_xact_lock(trunkline._history_lock(), 0) then
       return null;
     elsif exists (select from trunkline._history h where h.queue_id = 0 and h.at = period) then
       return null;

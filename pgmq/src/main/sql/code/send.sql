@@ -11,11 +11,8 @@ declare
   q trunkline._queue := pgmq._queue(queue_name, false);
   stamp timestamptz := trunkline._stamp(q.id);
   due timestamptz := greatest(stamp, coalesce(vt, pgmq._missing('delay')));
-  id bigint := nextval(trunkline._sequence('ids', q.id));
+  id bigint := trunkline._insert_row(q, 3::smallint, stamp, due, pgmq._bytes(msg, headers), msg, headers);
 begin
-  insert into trunkline._message
-         (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, body, headers)
-  values (q.id, id, 3, 3, due, due, stamp, due + q.expire_after, pgmq._bytes(msg, headers), msg, headers);
   if q.notify_channels is not null or trunkline._has_idle_worker(q.id) then
     perform trunkline._wake_for_new(q);
   end if;
@@ -35,7 +32,7 @@ create or replace function pgmq._send_batch(queue_name text, msgs jsonb[], heade
 returns setof bigint language plpgsql as $$
 declare
   q trunkline._queue;
-  ids regclass;
+  sizes int[];
   stamp timestamptz;
   due timestamptz;
 begin
@@ -43,16 +40,10 @@ begin
     perform pgmq._check_batch(msgs, headers);
   end if;
   q := pgmq._queue(queue_name, false);
-  ids := trunkline._sequence('ids', q.id);
   stamp := trunkline._stamp(q.id);
   due := greatest(stamp, coalesce(vt, pgmq._missing('delay')));
-  return query
-    insert into trunkline._message as m
-           (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, body, headers)
-    select q.id, nextval(ids), 3, 3, due, due, stamp, due + q.expire_after, pgmq._bytes(x.msg, x.headers), x.msg,
-           x.headers
-      from (select unnest(msgs) as msg, unnest(headers) as headers) x
-    returning m.id;
+  sizes := array(select pgmq._bytes(x.msg, x.headers) from (select unnest(msgs) as msg, unnest(headers) as headers) x);
+  return query select unnest(trunkline._insert_rows(q, 3::smallint, stamp, due, sizes, msgs, headers, null));
   if q.notify_channels is not null or trunkline._has_idle_worker(q.id) then
     perform trunkline._wake_for_new(q);
   end if;

@@ -54,7 +54,7 @@ begin
                    when choosy then pgmq._pick_matching(q, qty, conditional) end;
     return query
       select one.id, c.attempt, c.enqueued_at, c.claimed_at, c.leased_until, one.body, one.headers
-        from trunkline._claim(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807, chosen)
+        from trunkline._claim_messages(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807, chosen)
              with ordinality c,
              lateral (select generate_series(c.id, c.id + c.members - 1), unnest(coalesce(c.bodies, array[c.body])),
                              unnest(coalesce(c.member_headers, array[c.headers]))) one (id, body, headers)
@@ -63,8 +63,8 @@ begin
     get diagnostics taken = row_count;
     exit when taken > 0 or coalesce(chosen, '{}') = '{}' or trunkline._is_limited(q);
   end loop;
-  if (taken > 0 or not will_retry) and pgmq._should_tidy(taken) then
-    perform pgmq._tidy(q);
+  if (taken > 0 or not will_retry) and pgmq._should_check_upkeep(taken) then
+    perform pgmq._maintain_if_overdue(q);
   end if;
 end $$;
 
@@ -81,11 +81,11 @@ begin
   end if;
   return query
     select c.id, c.attempt, c.enqueued_at, c.claimed_at, c.leased_until, c.body, c.headers
-      from trunkline._claim(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807) c
+      from trunkline._claim_messages(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807) c
      where c.id is not null order by c.id;
   get diagnostics taken = row_count;
-  if pgmq._should_tidy(taken) then
-    perform pgmq._tidy(q);
+  if pgmq._should_check_upkeep(taken) then
+    perform pgmq._maintain_if_overdue(q);
   end if;
 end $$;
 
@@ -132,13 +132,14 @@ begin
   for attempt in 1..100 loop
     chosen := pgmq._pick_matching(q, qty, null);
     before := array(select pgmq._record(m) from trunkline._message m where m.ctid = any (chosen));
-    ids := array(select c.id from trunkline._claim(q, qty, q.lease, null, false, false, 9223372036854775807, chosen) c
+    ids := array(select c.id from trunkline._claim_messages(q, qty, q.lease, null, false, false,
+                                                             9223372036854775807, chosen) c
                   where c.id is not null);
     exit when ids <> '{}' or chosen = '{}' or trunkline._is_limited(q);
   end loop;
   perform trunkline._remove(q, (pgmq._lock(q, ids)).places);
   return query select * from unnest(before) b where b.msg_id in (select unnest(ids)) order by b.msg_id;
-  if pgmq._should_tidy(cardinality(ids)) then
-    perform pgmq._tidy(q);
+  if pgmq._should_check_upkeep(cardinality(ids)) then
+    perform pgmq._maintain_if_overdue(q);
   end if;
 end $$;

@@ -30,7 +30,7 @@ begin
     perform trunkline._remove(q, deleted.places);
   else
     with gone as (
-      delete from trunkline._message m using trunkline._stretches(q.id, msg_ids, null) s
+      delete from trunkline._message m using trunkline._id_ranges(q.id, msg_ids, null) s
        where m.queue_id = any (s.queue) and m.id between s.first and s.last and not m.cancelled
       returning m.id, m.key, m.admitted)
     select array_agg(gone.id) as ids, array_agg(gone.key) filter (where gone.key is not null) as keys,
@@ -50,8 +50,8 @@ declare
 begin
   perform trunkline._keep(q, locked.places, null);
   perform trunkline._remove(q, locked.places);
-  if pgmq._should_tidy(cardinality(locked.ids)) then
-    perform pgmq._tidy(q);
+  if pgmq._should_check_upkeep(cardinality(locked.ids)) then
+    perform pgmq._maintain_if_overdue(q);
   end if;
   return locked.ids;
 end $$;

@@ -1,0 +1,27 @@
+-- The numbers of the advisory locks. Each lock has two keys, and these give the first. Calls of them are inlined.
+-- Keep clear of the migration's, in lock.sql.
+
+-- Shared by a queue's open writers; queue 0 stands for all. The second key is the time. See floor.sql.
+create or replace function trunkline._announcement_lock(queue_id int) returns int language sql immutable as $$
+  select 1414660096 + queue_id
+$$;
+
+-- The second key is the queue's id.
+create or replace function trunkline._floor_lock() returns int language sql immutable as $$
+  select 1414660095
+$$;
+
+-- For a claim from a queue with limits. The second key is the queue's id.
+create or replace function trunkline._limits_lock() returns int language sql immutable as $$
+  select 1414660093
+$$;
+
+-- For the process that samples the queues in a period of history. The second key is 0.
+create or replace function trunkline._history_lock() returns int language sql immutable as $$
+  select 1414660092
+$$;
+
+-- The second key is _key_lock of the message's key. See keys.sql.
+create or replace function trunkline._keys_lock(queue_id int) returns int language sql immutable as $$
+  select 1314660096 + queue_id
+$$;

@@ -1,0 +1,53 @@
+-- The schema trunkline: the table steps that it has not had, then all of the code, the rights and the version.
+--
+-- No old function is dropped. A call that was waiting for this migration goes on in its old body, and needs them.
+-- For the same reason a function that keeps its name keeps its meaning.
+if installed.core_steps < 1 then
+  \ir steps/1.sql
+end if;
+if installed.core_steps < 2 then
+  \ir steps/2.sql
+end if;
+
+\ir code/base/locks.sql
+\ir code/base/checks.sql
+\ir code/base/settings.sql
+\ir code/base/queues.sql
+\ir code/base/floor.sql
+\ir code/base/wake.sql
+\ir code/message/insert.sql
+\ir code/message/packs.sql
+\ir code/message/keys.sql
+\ir code/message/unique.sql
+\ir code/message/limits.sql
+\ir code/message/retire.sql
+\ir code/message/send.sql
+\ir code/message/receive.sql
+\ir code/message/poll.sql
+\ir code/message/settle.sql
+\ir code/message/leases.sql
+\ir code/message/dead_letters.sql
+\ir code/message/exactly_once.sql
+\ir code/message/archive.sql
+\ir code/routing/topics.sql
+\ir code/routing/schedules.sql
+\ir code/ops/maintain.sql
+\ir code/ops/views.sql
+\ir code/ops/doctor.sql
+\ir code/ops/stats.sql
+\ir code/ops/history.sql
+\ir code/ops/browse.sql
+\ir code/ops/access.sql
+\ir code/ops/contracts.sql
+\ir code/version_1.sql
+
+-- A replaced function keeps its grants, but loses SECURITY DEFINER and its settings.
+perform trunkline._close_to_public(p.oid) from pg_catalog.pg_proc p
+  where p.pronamespace = 'trunkline'::regnamespace and p.oid <> all (old_functions);
+perform trunkline._make_entry_point(e.routine, fix_plans => e.access <> 'any' and e.routine::text not like '%send(%')
+   from trunkline._entry_points() e;
+perform trunkline._copy_grants(s.predecessor, s.successor) from trunkline._successors() s
+  where s.predecessor::oid = any (old_functions) and s.successor::oid <> all (old_functions);
+
+execute format('alter table trunkline._version alter version set default %s', new_version);
+update trunkline._version v set version = new_version where v.version < new_version;
