@@ -3,11 +3,13 @@ package dev.trunkline.embedded;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.UUID;
+import org.postgresql.util.PasswordUtil;
 
 /**
  * A PostgreSQL in a temporary folder: on loopback, behind a generated password, with fsync on unless a setting says
@@ -73,6 +75,9 @@ public final class TemporaryPostgres implements AutoCloseable {
     }
 
     private synchronized void create(String... settings) throws IOException {
-        cluster.create(password, false, settings);
+        // A random password needs no stretching, which would be most of the cost of each connection.
+        String verifier =
+                PasswordUtil.encodeScramSha256(password.toCharArray(), 1, new SecureRandom().generateSeed(16));
+        cluster.create(verifier, false, settings);
     }
 }

@@ -7,12 +7,14 @@ import dev.trunkline.internal.db.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.postgresql.util.PasswordUtil;
 
 /** A primary and its synchronous standby, with fsync on, and a database named {@code queues}. */
 public final class Cluster implements AutoCloseable {
@@ -42,7 +44,10 @@ public final class Cluster implements AutoCloseable {
         setClock(0);
         primary = newServer();
         standby = newServer();
-        Path passwordFile = Files.writeString(folder.resolve("password"), password);
+        // A random password needs no stretching, which would be most of the cost of each query's connection.
+        String verifier =
+                PasswordUtil.encodeScramSha256(password.toCharArray(), 1, new SecureRandom().generateSeed(16));
+        Path passwordFile = Files.writeString(folder.resolve("password"), verifier);
         run(
                 "initdb",
                 "--pgdata=" + primary.data(),
