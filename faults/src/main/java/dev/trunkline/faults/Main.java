@@ -7,12 +7,13 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,9 +47,12 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--steady", description = "No faults: shows sizes, latency and heap over time.")
     boolean steady;
 
-    @Option(names = "--break", paramLabel = "RULE", description = "Breaks one of ${COMPLETION-CANDIDATES} on purpose.")
-    @Nullable
-    Sabotage sabotage;
+    @Option(
+            names = "--break",
+            paramLabel = "RULE",
+            split = ",",
+            description = "Breaks any of ${COMPLETION-CANDIDATES} on purpose.")
+    List<Sabotage> sabotages = new ArrayList<>();
 
     @Option(names = "--help", usageHelp = true, description = "Shows this text.")
     boolean help;
@@ -99,7 +103,7 @@ public final class Main implements Callable<Integer> {
 
     /** Returns how long the load ran. */
     private Duration play(Stage stage, Duration left, Random random) throws Exception {
-        if (sabotage != null) {
+        for (Sabotage sabotage : sabotages) {
             sabotage.apply(stage.cluster);
         }
         stage.begin();

@@ -7,6 +7,7 @@ import dev.trunkline.support.Child;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +26,17 @@ class SuiteTest {
                 .contains("Every promise held.");
     }
 
+    @Test
+    void theCheckerCatchesThreeRulesThatAreBrokenAtOnce() throws Exception {
+        assertThat(run(1, "--steady", "--minutes=0.1", "--seed=1", "--break=fencing,announcing,acknowledgement"))
+                .contains(
+                        "BROKEN: a stale holder's write was accepted",
+                        "BROKEN: a message lay behind the floor",
+                        "BROKEN: a message had its effect or its end twice");
+    }
+
     @ParameterizedTest
+    @Tag("long")
     @CsvSource(
             delimiter = '|',
             value = {
