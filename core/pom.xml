@@ -76,6 +76,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>4</forkCount>
+          <!-- So that the short classes in sql come last, and the forks end together. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
       </plugin>
       <!-- The tests' support, for the other modules' tests. Made even when tests are skipped, or they would not build. -->

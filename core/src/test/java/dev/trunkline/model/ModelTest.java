@@ -10,6 +10,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
@@ -27,7 +28,7 @@ class ModelTest {
         db.close();
     }
 
-    @Property(seed = "20261225", tries = 300, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Property(seed = "20261225", tries = 150, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void theSqlDoesWhatTheModelDoes(@ForAll("steps") List<Step> steps, @ForAll("settings") Model.Settings settings) {
         db.run("select trunkline.drop_queue('jobs')");
         db.run(
@@ -40,6 +41,12 @@ class ModelTest {
                 settings.maxLeased(),
                 settings.archive() ? "1 day" : null);
         steps.forEach(new Driver(db, settings)::take);
+    }
+
+    @Property(seed = "20261225", tries = 1000, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    @Tag("long")
+    void alsoInAThousandHistories(@ForAll("steps") List<Step> steps, @ForAll("settings") Model.Settings settings) {
+        theSqlDoesWhatTheModelDoes(steps, settings);
     }
 
     @Provide

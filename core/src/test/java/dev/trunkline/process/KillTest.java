@@ -11,11 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class KillTest extends JavaTest {
-    private static final int CLICKS = 1_000_000;
-    private static final int KILLS = 12;
+    /** Enough to keep a worker busy until it is killed. */
+    private static final int CLICKS_PER_KILL = 84_000;
 
     @Override
     protected boolean packed() {
@@ -23,7 +24,18 @@ class KillTest extends JavaTest {
     }
 
     @Test
+    void clicksAreCountedExactlyOnceWhileWorkersAreKilled() throws Exception {
+        countClicksThrough(3);
+    }
+
+    @Test
+    @Tag("long")
     void aMillionClicksAreCountedExactlyOnceWhileWorkersAreKilled() throws Exception {
+        countClicksThrough(12);
+    }
+
+    /** Goes on until so many workers have been killed while they held clicks. */
+    private void countClicksThrough(int kills) throws Exception {
         db.run("create table clicks (link int primary key, count bigint not null)");
         var clicks = jobs(settings -> settings.lease(ofSeconds(2)).unlimitedAttempts());
         var random = new Random(1);
@@ -31,9 +43,9 @@ class KillTest extends JavaTest {
         List<Child> workers = new ArrayList<>(List.of(startWorker(), startWorker()));
         int killedWhileHolding = 0;
 
-        for (int kill = 0; kill < KILLS; kill++) {
+        while (killedWhileHolding < kills) {
             Child victim = workers.remove(0);
-            for (int click = kill; click < CLICKS; click += KILLS) {
+            for (int click = 0; click < CLICKS_PER_KILL; click++) {
                 int link = random.nextBoolean() ? 0 : random.nextInt(sent.length);
                 sent[link]++;
                 assertThat(clicks.sendAsync(link).isCompletedExceptionally()).isFalse();
@@ -52,8 +64,7 @@ class KillTest extends JavaTest {
         awaitCounts("");
         assertThat(db.numbers("select count from clicks order by link"))
                 .isEqualTo(LongStream.of(sent).boxed().toList());
-        assertThat(LongStream.of(sent).sum()).isEqualTo(CLICKS);
-        assertThat(killedWhileHolding).isPositive();
+        assertThat(LongStream.of(sent).sum()).isGreaterThanOrEqualTo((long) kills * CLICKS_PER_KILL);
     }
 
     private Child startWorker() throws IOException {

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What is particular to packs. {@code PackedSuiteTest} shows that they are otherwise invisible. */
+/** What is particular to packs. The {@code Packed} suites show that they are otherwise invisible. */
 class PackTest extends DatabaseTest {
     @Override
     protected boolean packed() {

@@ -22,7 +22,7 @@ public final class Child implements AutoCloseable {
     /** The wrapper is a command that runs the rest of its arguments. */
     public Child(List<String> wrapper, Class<?> main, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(wrapper);
-        command.addAll(java(main, "-Xmx128m", "-XX:+UseSerialGC", "-Dorg.slf4j.simpleLogger.logFile=System.err"));
+        command.addAll(java(main, "-Xmx128m", "-Dorg.slf4j.simpleLogger.logFile=System.err"));
         command.addAll(List.of(arguments));
         process = new ProcessBuilder(command).redirectErrorStream(true).start();
         var reader = new Thread(() -> process.inputReader(UTF_8).lines().forEach(lines::add));
@@ -35,8 +35,12 @@ public final class Child implements AutoCloseable {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of(options));
-        command.addAll(
-                List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of(
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
         return command;
     }
 

@@ -1,6 +1,5 @@
 package dev.trunkline;
 
-import dev.trunkline.process.ProcessTest;
 import dev.trunkline.sql.ArchiveTest;
 import dev.trunkline.sql.BadInputTest;
 import dev.trunkline.sql.ConcurrentKeyTest;
@@ -14,9 +13,10 @@ import dev.trunkline.sql.QueueTest;
 import dev.trunkline.sql.RetryTest;
 import dev.trunkline.sql.UniqueKeyTest;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
-/** The behaviour tests again, on a packed queue. */
-class PackedSuiteTest {
+/** The tests of the SQL again, on a packed queue. */
+class PackedSqlTest {
     @Nested
     class Deliveries extends DeliveryTest {
         @Override
@@ -74,70 +74,6 @@ class PackedSuiteTest {
     }
 
     @Nested
-    class Sends extends SendTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class Pulls extends PullTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class Handlers extends HandlerTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class Workers extends WorkerTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class Processes extends ProcessTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class Batches extends BatchTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class Transactions extends TransactionTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class AsyncSends extends SendAsyncTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
     class Keys extends KeyTest {
         @Override
         protected boolean packed() {
@@ -169,16 +105,10 @@ class PackedSuiteTest {
         }
     }
 
+    /** Keyed messages are never packed, so a short run leaves these to {@link Keys} and the model. */
+    @Tag("long")
     @Nested
     class ConcurrentKeys extends ConcurrentKeyTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class Features extends FeatureTest {
         @Override
         protected boolean packed() {
             return true;
