@@ -13,6 +13,7 @@
     <module>bom</module>
     <module>embedded</module>
     <module>core</module>
+    <module>faults</module>
     <module>micrometer</module>
     <module>pgmq</module>
     <module>dashboard</module>
@@ -22,7 +23,6 @@
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>
-    <module>faults</module>
   </modules>
 
   <properties>
@@ -215,12 +215,19 @@
   </build>
 
   <profiles>
-    <!-- mvn verify -Plong: also the tests with millions of rows. -->
+    <!-- mvn verify -Plong: also the long forms of tests, such as those with millions of rows. -->
     <profile>
       <id>long</id>
       <properties>
         <excludedGroups>none</excludedGroups>
         <test.timeout>20m</test.timeout>
+      </properties>
+    </profile>
+    <!-- For a second run, on another version of PostgreSQL: leaves out the tests that send it no SQL of their own. -->
+    <profile>
+      <id>other-postgres</id>
+      <properties>
+        <surefire.excludes>**/process/*,**/PackedJavaTest*,**/*$*</surefire.excludes>
       </properties>
     </profile>
     <!-- mvn install -Ppackages: also a jar of sources and one of Javadoc for each library. -->

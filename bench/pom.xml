@@ -13,6 +13,7 @@
 
   <properties>
     <main.class>dev.trunkline.bench.Main</main.class>
+    <test.timeout>8m</test.timeout>
   </properties>
 
   <dependencies>
