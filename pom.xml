@@ -223,11 +223,11 @@
         <test.timeout>20m</test.timeout>
       </properties>
     </profile>
-    <!-- For a second run, on another version of PostgreSQL: leaves out the tests that send it no SQL of their own. -->
+    <!-- For a second run, on another version of PostgreSQL: leaves out the tests whose SQL others send too. -->
     <profile>
       <id>other-postgres</id>
       <properties>
-        <surefire.excludes>**/process/*,**/PackedJavaTest*,**/*$*</surefire.excludes>
+        <surefire.excludes>**/process/*,**/PackedJavaTest*,**/PackedSqlTest*,**/*$*</surefire.excludes>
       </properties>
     </profile>
     <!-- mvn install -Ppackages: also a jar of sources and one of Javadoc for each library. -->
@@ -254,6 +254,10 @@
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
             </configuration>
             <executions>
               <execution>

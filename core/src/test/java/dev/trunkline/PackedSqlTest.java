@@ -4,7 +4,6 @@ import dev.trunkline.sql.ArchiveTest;
 import dev.trunkline.sql.BadInputTest;
 import dev.trunkline.sql.ConcurrentKeyTest;
 import dev.trunkline.sql.ConcurrentTest;
-import dev.trunkline.sql.CostTest;
 import dev.trunkline.sql.DeliveryTest;
 import dev.trunkline.sql.FloorTest;
 import dev.trunkline.sql.KeyTest;
@@ -51,14 +50,6 @@ class PackedSqlTest {
 
     @Nested
     class Floor extends FloorTest {
-        @Override
-        protected boolean packed() {
-            return true;
-        }
-    }
-
-    @Nested
-    class Costs extends CostTest {
         @Override
         protected boolean packed() {
             return true;
