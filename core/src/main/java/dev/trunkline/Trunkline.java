@@ -124,7 +124,8 @@ public final class Trunkline implements AutoCloseable {
      *
      * <p>A time that a clock change skips runs as the clocks jump, and one that it repeats runs once.
      *
-     * @param cron minute, hour, day, month and weekday, such as {@code 0 3 * * MON}
+     * @param cron minute, hour, day, month and weekday, such as {@code 0 3 * * MON}, or a name such as
+     *     <code>&#64;daily</code>, as Vixie cron reads them
      * @throws IllegalArgumentException if the expression is not valid, or no date ever matches it
      */
     public <T> Schedule schedule(String name, String cron, ZoneId zone, MessageQueue<T> queue, T body) {
