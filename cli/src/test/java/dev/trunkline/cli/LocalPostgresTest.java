@@ -135,6 +135,18 @@ class LocalPostgresTest {
 
         run("create", "jobs").output();
         assertThat(run("doctor", "--patience", "0s").output()).contains("note      Maintenance");
+        assertPsqlsVariablesDoNotReachIt();
+    }
+
+    private void assertPsqlsVariablesDoNotReachIt() {
+        String url = run("url", "--jdbc").output();
+        assertThat(url).matches("jdbc:postgresql://127.0.0.1:\\d+/postgres\\?user=postgres&password=[\\w-]+\n");
+        environment.putAll(Map.of("PGDATABASE", "shop", "PGUSER", "ada", "PGSSLMODE", "require", "PGSSLCRL", "x"));
+
+        assertThat(run("url", "--jdbc").output()).isEqualTo(url);
+        assertThat(run("stats", "jbos").err())
+                .containsOnlyOnce("Using the local PostgreSQL, although PGDATABASE is set")
+                .contains("queue \"jbos\" does not exist");
     }
 
     @Test

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.trunkline.Trunkline;
 import dev.trunkline.cli.database.DatabaseUrl;
+import java.time.ZoneId;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,10 +34,20 @@ class SchedulesAndTopicsTest extends QueueFixture {
     }
 
     @Test
+    void scheduleWithNoZoneSaysWhichItGot() {
+        Cli.Result result = run("schedule set Q Q 1 --cron @yearly --json");
+        assertThat(result.output()).endsWith("\"zone\":\"" + ZoneId.systemDefault() + "\"}\n");
+        assertThat(result.err()).contains("this machine's time zone, " + ZoneId.systemDefault(), "--zone");
+        assertThat(run("schedule set Q Q 1 --cron @yearly --zone UTC").err()).doesNotContain("this machine");
+        run("schedule remove Q").output();
+    }
+
+    @Test
     void openTrunklineSendsWhatWasScheduled() throws Exception {
         run("schedule set Q Q 7 --every 1s --unique-key once --header a=b --priority 1")
                 .output();
-        try (HikariDataSource pool = DatabaseUrl.parse("the test", cli.url()).connect();
+        try (HikariDataSource pool = DatabaseUrl.parse("the test", cli.url(), Map.of(), line -> {})
+                        .connect();
                 var trunkline = Trunkline.open(pool)) {
             await().until(() -> stored() > 0);
             assertThat(trunkline.unschedule(queue)).isTrue();

@@ -2,9 +2,11 @@ package dev.trunkline.cli.command;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.trunkline.cli.database.DatabaseChoice;
+import dev.trunkline.cli.database.DatabaseUrl;
 import dev.trunkline.cli.shell.Failure;
 import dev.trunkline.cli.shell.Shell;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -21,6 +23,9 @@ public abstract class Subcommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
+    /** Chosen once, so that a word about the choice is said once. */
+    private @Nullable DatabaseUrl database;
+
     protected abstract void run() throws Exception;
 
     @Override
@@ -35,7 +40,10 @@ public abstract class Subcommand implements Callable<Integer> {
 
     /** Connects to the user's database, whatever it holds. */
     protected final HikariDataSource connect() {
-        return DatabaseChoice.of(invocation().url(), shell().environment()).connect();
+        if (database == null) {
+            database = DatabaseChoice.of(invocation().url(), shell().environment(), shell()::say);
+        }
+        return database.connect();
     }
 
     protected final Invocation invocation() {

@@ -9,56 +9,65 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which database a command works on: the one that is named, or else the local PostgreSQL. */
 public final class DatabaseChoice {
     private DatabaseChoice() {}
 
-    public static DatabaseUrl of(@Nullable String urlOption, Map<String, String> environment) {
+    /** {@code talk} is told what the user should know. */
+    public static DatabaseUrl of(@Nullable String urlOption, Map<String, String> variables, Consumer<String> talk) {
         if (urlOption != null) {
-            return DatabaseUrl.parse("--url", urlOption);
+            return DatabaseUrl.parse("--url", urlOption, variables, talk);
         }
-        return variable(environment, "TRUNKLINE_URL")
-                .map(url -> DatabaseUrl.parse("TRUNKLINE_URL", url))
-                .orElseGet(() -> DatabaseUrl.local(startLocal(environment)));
+        var environment = new Environment(variables);
+        Optional<String> url = environment.get("TRUNKLINE_URL");
+        if (url.isPresent()) {
+            return DatabaseUrl.parse("TRUNKLINE_URL", url.get(), variables, talk);
+        }
+        Stream.of("PGHOST", "PGHOSTADDR", "PGDATABASE", "PGSERVICE")
+                .filter(name -> environment.get(name).isPresent())
+                .findFirst()
+                .ifPresent(name -> talk.accept("Using the local PostgreSQL, although " + name + " is set. For psql's"
+                        + " database, set TRUNKLINE_URL=postgres:// or pass --url postgres://"));
+        return DatabaseUrl.local(startLocal(variables));
     }
 
     /** Returns its URL, password and all. */
-    public static String startLocal(Map<String, String> environment) {
+    public static String startLocal(Map<String, String> variables) {
         try {
-            return local(environment).start();
+            return local(new Environment(variables)).start();
         } catch (IOException | InterruptedException e) {
             throw failure("start", e);
         }
     }
 
     /** Returns false if it was not running. */
-    public static boolean stopLocal(Map<String, String> environment) {
+    public static boolean stopLocal(Map<String, String> variables) {
         try {
-            return local(environment).stop();
+            return local(new Environment(variables)).stop();
         } catch (IOException | InterruptedException e) {
             throw failure("stop", e);
         }
     }
 
-    private static LocalPostgres local(Map<String, String> environment) {
+    private static LocalPostgres local(Environment environment) {
         String dataFolder =
                 System.getProperty("os.name").startsWith("Mac") ? "Library/Application Support" : ".local/share";
-        Path home = variable(environment, "TRUNKLINE_HOME")
+        Path home = environment
+                .get("TRUNKLINE_HOME")
                 .map(Path::of)
-                .or(() -> variable(environment, "XDG_DATA_HOME").map(data -> Path.of(data, "trunkline")))
-                .or(() -> variable(environment, "HOME").map(user -> Path.of(user, dataFolder, "trunkline")))
+                .or(() -> environment.get("XDG_DATA_HOME").map(data -> Path.of(data, "trunkline")))
+                .or(() -> environment.get("HOME").map(user -> Path.of(user, dataFolder, "trunkline")))
                 .orElseThrow(() -> new IllegalArgumentException("no database is named, and HOME is not set. Pass --url"
                         + " or set TRUNKLINE_URL, or set TRUNKLINE_HOME to a folder for a local PostgreSQL."));
-        Programs installed = variable(environment, "TRUNKLINE_PG_BIN")
+        Programs installed = environment
+                .get("TRUNKLINE_PG_BIN")
                 .map(folder -> new Programs(Path.of(folder)))
                 .orElse(null);
         return new LocalPostgres(home.resolve("postgres"), installed, System.err::println);
-    }
-
-    private static Optional<String> variable(Map<String, String> environment, String name) {
-        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
     }
 
     private static Failure failure(String action, Exception cause) {

@@ -9,48 +9,56 @@ import dev.trunkline.internal.schema.Schema;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.regex.Matcher;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.postgresql.Driver;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** A database's address, in psql's spelling or the JDBC driver's. No message here quotes it: it may hold a password. */
 public final class DatabaseUrl {
-    // Not java.net.URI, which refuses several hosts, and a host with an underscore.
-    private static final Pattern PSQL =
-            Pattern.compile("postgres(?:ql)?://(?:(?<user>[^:/@]*)(?::(?<password>[^/@]*))?@)?"
-                    + "(?<hosts>[^/?@]*)/?(?<database>[^?@]*)(?:\\?(?<parameters>[^@]*))?");
     private static final Pattern JDBC = Pattern.compile("jdbc:postgresql:[^?@]*(\\?.*)?");
 
     private final String jdbc;
-    private final String server;
+    private final Properties parts;
     private final boolean local;
 
-    private DatabaseUrl(String jdbc, String server, boolean local) {
+    private DatabaseUrl(String jdbc, Properties parts, boolean local) {
         this.local = local;
         this.jdbc = jdbc;
-        this.server = server;
+        this.parts = parts;
     }
 
-    /** {@code source} is where the user gave the URL. */
-    public static DatabaseUrl parse(String source, String url) {
-        Matcher psql = PSQL.matcher(url.strip());
-        String jdbc = psql.matches() ? toJdbc(psql) : url.strip();
+    /** {@code source} is where the user gave the URL. {@code talk} is told what the user should know. */
+    public static DatabaseUrl parse(String source, String url, Map<String, String> variables, Consumer<String> talk) {
+        return parse(source, url, new Environment(variables), talk);
+    }
+
+    private static DatabaseUrl parse(String source, String url, Environment environment, Consumer<String> talk) {
+        Optional<Map<String, Setting>> psql = PsqlUrl.parse(source, url.strip());
+        String jdbc = psql.map(settings -> DriverSettings.jdbcUrl(settings, environment))
+                .orElse(url.strip());
         Properties parts = JDBC.matcher(jdbc).matches() ? Driver.parseURL(jdbc, null) : null;
         if (parts == null) {
             throw new IllegalArgumentException(source + " is not a PostgreSQL URL. Give postgres://user@host/database"
                     + " or jdbc:postgresql://host/database?user=name. In a password, write @ as %40, / as %2F and %"
                     + " as %25.");
         }
-        return new DatabaseUrl(jdbc, parts.getProperty("PGHOST") + ":" + parts.getProperty("PGPORT"), false);
+        List<String> ignored = psql.isPresent() ? List.of() : ignoredSafeguards(parts, environment);
+        if (!ignored.isEmpty()) {
+            talk.accept("Warning: a jdbc: URL ignores " + String.join(" and ", ignored)
+                    + ". Give a postgres:// URL, or the JDBC driver's own parameters.");
+        }
+        return new DatabaseUrl(jdbc, parts, false);
     }
 
-    /** The local PostgreSQL, where connecting also installs or upgrades the schema. */
+    /** The local PostgreSQL, where connecting also installs or upgrades the schema. No variable bears on it. */
     public static DatabaseUrl local(String url) {
-        DatabaseUrl parsed = parse("the local PostgreSQL's address", url);
-        return new DatabaseUrl(parsed.jdbc, parsed.server, true);
+        DatabaseUrl parsed = parse("the local PostgreSQL's address", url, Environment.NONE, line -> {});
+        return new DatabaseUrl(parsed.jdbc, parsed.parts, true);
     }
 
     public String jdbc() {
@@ -60,7 +68,7 @@ public final class DatabaseUrl {
     /** A pool that has made its first connection. */
     public HikariDataSource connect() {
         var dataSource = new PGSimpleDataSource();
-        dataSource.setApplicationName("trunkline");
+        dataSource.setApplicationName(parts.getProperty("ApplicationName", "trunkline"));
         dataSource.setUrl(jdbc);
         var config = new HikariConfig();
         config.setDataSource(dataSource);
@@ -70,7 +78,8 @@ public final class DatabaseUrl {
             return local ? migrated(pool) : pool;
         } catch (PoolInitializationException e) {
             Throwable refusal = Objects.requireNonNullElse(e.getCause(), e);
-            throw new Failure("cannot connect to " + server + ": "
+            throw new Failure("cannot connect to " + parts.getProperty("PGHOST") + ":" + parts.getProperty("PGPORT")
+                    + ": "
                     + (refusal.getCause() instanceof UnknownHostException ? "unknown host" : refusal.getMessage()));
         }
     }
@@ -85,19 +94,19 @@ public final class DatabaseUrl {
         }
     }
 
-    private static String toJdbc(Matcher psql) {
-        List<String> parameters = new ArrayList<>();
-        for (String name : List.of("user", "password")) {
-            if (psql.group(name) != null) {
-                parameters.add(name + "=" + psql.group(name).replace("&", "%26"));
+    /** A jdbc: URL is the driver's alone, but nobody should believe that libpq's safeguards hold for it. */
+    private static List<String> ignoredSafeguards(Properties url, Environment environment) {
+        List<String> ignored = new ArrayList<>();
+        for (Parameter parameter : Parameter.ALL) {
+            if (parameter.protects() && (parameter.property() == null || !url.containsKey(parameter.property()))) {
+                if (url.containsKey(parameter.name())) {
+                    ignored.add(parameter.name());
+                } else if (parameter.variable() != null
+                        && environment.get(parameter.variable()).isPresent()) {
+                    ignored.add(parameter.variable());
+                }
             }
         }
-        if (psql.group("parameters") != null) {
-            parameters.add(psql.group("parameters"));
-        }
-        String url = "jdbc:postgresql://" + psql.group("hosts") + "/" + psql.group("database") + "?"
-                + String.join("&", parameters);
-        // To psql a plus is a plus. To the driver it is a space.
-        return url.replace("+", "%2B");
+        return ignored;
     }
 }

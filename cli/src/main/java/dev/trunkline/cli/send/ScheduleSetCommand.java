@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -54,7 +55,10 @@ final class ScheduleSetCommand extends DatabaseCommand {
     @Nullable
     String body;
 
-    @Option(names = "--cron", paramLabel = "CRON", description = "Minute, hour, day, month and weekday, in quotes.")
+    @Option(
+            names = "--cron",
+            paramLabel = "CRON",
+            description = "Minute, hour, day, month and weekday, in quotes, or a name such as @daily.")
     @Nullable
     String cron;
 
@@ -91,12 +95,17 @@ final class ScheduleSetCommand extends DatabaseCommand {
                     .declare(name, times, missed, storedQueue, json, envelope)
                     .nextAt();
         }
+        if (cron != null && zone == null) {
+            shell().say("The schedule goes by this machine's time zone, " + clock + ". Name another with --zone.");
+        }
         Stream<Instant> runs = Stream.iterate(next, times::after).limit(RUNS_SHOWN);
         if (report.isJson()) {
-            shell().print(Json.standard()
-                    .mapper()
-                    .writeValueAsString(
-                            Map.of("next_runs", runs.map(Instant::toString).toList())));
+            Map<String, Object> fields = new LinkedHashMap<>();
+            fields.put("next_runs", runs.map(Instant::toString).toList());
+            if (cron != null) {
+                fields.put("zone", clock.getId());
+            }
+            shell().print(Json.standard().mapper().writeValueAsString(fields));
         } else {
             shell().say("Schedule " + name + " is set. Its next runs, in " + clock + ", if a worker is running:");
             runs.forEach(run -> shell().print(Times.format(run, clock)));
