@@ -44,6 +44,8 @@ class SendFileTest extends QueueFixture {
                 arguments("a.json", "[\n" + ZOE + ",\n" + ADA + "\n]\n"),
                 arguments("a.csv", "id,name\n007,Zoë\n8," + ADA_CELL + "\n"),
                 arguments("A.CSV", "\"id\";\"name\"\n\"007\";\"Zoë\"\n8;" + ADA_CELL + "\n"),
+                arguments("a.csv", "sep=;\nid;name\n007;Zoë\n8;" + ADA_CELL + "\n"),
+                arguments("a.csv", "\"SEP=^\"\nid^ name\n007^ Zoë\n8^ " + ADA_CELL + "\n"),
                 arguments("a.tsv", "id\tname\n007\tZoë\n8\t" + ADA_CELL + "\n"),
                 arguments("a.csv", "id, name\n007, Zoë\n8, " + ADA_CELL + "\n"),
                 arguments("a.csv", "id,name,,\n007,Zoë,,\n,,,\n8," + ADA_CELL + ",,\n"));
@@ -78,12 +80,12 @@ class SendFileTest extends QueueFixture {
     @Test
     void optionsOverruleTheNameAndTheHeader() throws Exception {
         send("a.json", "a\n1\n", "--format", "csv").output();
-        send("a.txt", "a,b;c\n1,5; 2\n", "--delimiter", ";").output();
+        send("a.txt", "sep=,\na,b;c\n1,5; 2\n", "--delimiter", ";").output();
         assertThat(bodies()).containsExactly("{\"a\": \"1\"}", "{\"c\": \" 2\", \"a,b\": \"1,5\"}");
     }
 
     @ParameterizedTest
-    @CsvSource({"a.json, ''", "a.json, []", "a.csv, ''", "a.csv, 'id,name'"})
+    @CsvSource({"a.json, ''", "a.json, []", "a.csv, ''", "a.csv, 'id,name'", "a.csv, sep=;"})
     void emptyFileSendsNothingAndSaysSo(String name, String content) throws Exception {
         assertThat(send(name, content, "--json").output()).isEqualTo("{\"sent\":0}\n");
     }
@@ -107,6 +109,7 @@ class SendFileTest extends QueueFixture {
                 arguments("a.csv", "a,b\n\"1\n1\",2\n\n3\n", "line 5: the row ends before column \"b\""),
                 arguments("a.csv", "a,b\n1,2\n3,4,5\n", "line 3: cell 3 is in a column with no name"),
                 arguments("a.csv", "a,b\n1,\"2\n3,4\n", "line 2: this is not CSV"),
+                arguments("a.csv", "sep=;;\na,b;c\n1,5;2\n3\n", "line 4: the row ends before column \"c\""),
                 arguments("a.csv", "a,b,a\n1,2,3\n", "line 1: two columns are named \"a\""),
                 arguments("a.csv", "\nMy report\na;b\n1;2\n", "line 2: the header row has one column"),
                 arguments("a.csv", "My report,\na,b\n", "The header row is line 1"),

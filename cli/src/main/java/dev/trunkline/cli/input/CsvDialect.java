@@ -5,11 +5,21 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.CharBuffer;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How a file sets its cells apart, as its header row shows. {@code padded}: a space follows each delimiter. */
-record CsvDialect(char delimiter, boolean padded) {
+/**
+ * How a file sets its cells apart, as its header row shows.
+ *
+ * @param padded a space follows each delimiter
+ * @param declared a line above the header names the delimiter, as Excel's {@code sep=;} does
+ */
+record CsvDialect(char delimiter, boolean padded, boolean declared) {
+    // A spreadsheet that saves the line again may quote it, or fill it up with empty cells.
+    private static final Pattern DECLARATION =
+            Pattern.compile("(?i)\\s*\"?sep=([^\"\\r\\n])\"?[,;|\\t \"]*(?:\\R|\\z)");
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
     private static final int SAMPLE_LENGTH = 64 << 10;
     private static final int SAMPLE_ROWS = 5;
@@ -17,10 +27,14 @@ record CsvDialect(char delimiter, boolean padded) {
     /** Leaves the reader where it was. */
     static CsvDialect of(BufferedReader text, @Nullable Character given) throws IOException {
         String sample = peek(text);
-        char delimiter = given != null ? given : delimiterOf(sample);
-        List<String> header = rows(sample, delimiter, 1).stream().findFirst().orElse(List.of());
-        return new CsvDialect(
-                delimiter, header.size() > 1 && header.stream().skip(1).allMatch(name -> name.startsWith(" ")));
+        Matcher declaration = DECLARATION.matcher(sample);
+        boolean declared = declaration.lookingAt();
+        char delimiter = given != null ? given : declared ? declaration.group(1).charAt(0) : delimiterOf(sample);
+        List<String> header = rows(declared ? sample.substring(declaration.end()) : sample, delimiter, 1).stream()
+                .findFirst()
+                .orElse(List.of());
+        boolean padded = header.size() > 1 && header.stream().skip(1).allMatch(name -> name.startsWith(" "));
+        return new CsvDialect(delimiter, padded, declared);
     }
 
     private static String peek(BufferedReader text) throws IOException {
@@ -64,7 +78,7 @@ record CsvDialect(char delimiter, boolean padded) {
 
     /** None if the sample cannot be read with this delimiter. */
     private static List<List<String>> rows(String sample, char delimiter, int count) {
-        var rows = new CsvRows(new StringReader(sample), new CsvDialect(delimiter, false));
+        var rows = new CsvRows(new StringReader(sample), new CsvDialect(delimiter, false, false));
         try {
             return Stream.generate(rows::next).limit(count).toList();
         } catch (BadLine e) {

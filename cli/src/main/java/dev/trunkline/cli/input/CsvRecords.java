@@ -17,7 +17,11 @@ final class CsvRecords implements Records {
     private final String advice;
 
     CsvRecords(BufferedReader text, @Nullable Character delimiter) throws IOException {
-        rows = new CsvRows(text, CsvDialect.of(text, delimiter));
+        CsvDialect dialect = CsvDialect.of(text, delimiter);
+        rows = new CsvRows(text, dialect);
+        if (dialect.declared()) {
+            rows.next();
+        }
         names = rows.next().stream().map(String::strip).toList();
         advice = " The header row is line " + rows.line() + ": it must come first and name each column.";
         Set<String> seen = new HashSet<>();
