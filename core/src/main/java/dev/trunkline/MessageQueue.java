@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -108,7 +109,10 @@ public final class MessageQueue<T> {
         return sendBatch(bodies, options -> {});
     }
 
-    /** As {@link #sendBatch(List)}, with options that hold for every message. */
+    /**
+     * As {@link #sendBatch(List)}, with options that hold for every message. So with a {@linkplain SendOptions#uniqueKey
+     * unique key} at most the first is stored, and the rest are its duplicates: {@link #sendEach} can give each its own.
+     */
     public List<Sent> sendBatch(List<? extends T> bodies, Consumer<SendOptions> options) {
         return sendBatchIn(engine.currentTransaction(), bodies, options);
     }
@@ -118,9 +122,23 @@ public final class MessageQueue<T> {
         return sendBatch(tx, bodies, options -> {});
     }
 
-    /** As {@link #sendBatch(Connection, List)}, with options that hold for every message. */
+    /** As {@link #sendBatch(List, Consumer)}, in the caller's transaction. */
     public List<Sent> sendBatch(Connection tx, List<? extends T> bodies, Consumer<SendOptions> options) {
         return sendBatchIn(requireNonNull(tx, "tx"), bodies, options);
+    }
+
+    /**
+     * As {@link #sendBatch(List)}, with options that are set for each body: {@code sendEach(orders, (order, options) ->
+     * options.uniqueKey(order.id()))}. All are stored or none. New messages get their ids in the order of the bodies, so
+     * those of one key keep it whatever their priorities. As ever, a delayed one joins its key when it is due.
+     */
+    public List<Sent> sendEach(List<? extends T> bodies, BiConsumer<? super T, SendOptions> options) {
+        return sendEachIn(engine.currentTransaction(), bodies, options);
+    }
+
+    /** As {@link #sendEach(List, BiConsumer)}, in the caller's transaction. */
+    public List<Sent> sendEach(Connection tx, List<? extends T> bodies, BiConsumer<? super T, SendOptions> options) {
+        return sendEachIn(requireNonNull(tx, "tx"), bodies, options);
     }
 
     /** Begins a worker, which runs a handler for each message. */
@@ -271,6 +289,18 @@ public final class MessageQueue<T> {
         return SendOptions.observed(engine, name, bodies.size(), options, envelope -> {
             var batch = new MessageBatch(name, envelope.timing());
             bodies.forEach(body -> batch.add(engine.json().writeBody(body), envelope));
+            return engine.directSender().send(tx, batch);
+        });
+    }
+
+    private List<Sent> sendEachIn(
+            @Nullable Connection tx, List<? extends T> bodies, BiConsumer<? super T, SendOptions> options) {
+        return SendOptions.observed(engine, name, bodies.size(), headers -> {
+            var batch = new MessageBatch(name, Envelope.Timing.NOW);
+            for (T body : bodies) {
+                batch.add(
+                        engine.json().writeBody(body), SendOptions.envelope(headers, own -> options.accept(body, own)));
+            }
             return engine.directSender().send(tx, batch);
         });
     }

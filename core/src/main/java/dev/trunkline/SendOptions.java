@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Options for one send, or for every message of a batch. */
+/** Options for one message, or for every message of a batch. */
 public final class SendOptions {
     private final Map<String, String> headers = new LinkedHashMap<>();
     private @Nullable Duration delay;
@@ -70,7 +70,8 @@ public final class SendOptions {
     /**
      * Stores nothing if a message with this unique key, of 1 to 1,000 bytes, is in the queue or was sent within {@link
      * QueueSettings#uniqueFor}. {@link Sent} then has that message's id. If another open transaction has sent the key,
-     * the send waits to see whether that commits.
+     * the send waits to see whether that commits. In {@code sendBatch} it holds for every message, so that at most the
+     * first is stored: see {@link MessageQueue#sendEach}.
      */
     public SendOptions uniqueKey(String uniqueKey) {
         this.uniqueKey = Text.requireKey("the unique key", uniqueKey);
@@ -84,13 +85,17 @@ public final class SendOptions {
             int messages,
             Consumer<SendOptions> configure,
             Function<Envelope, R> send) {
+        return observed(engine, destination, messages, headers -> send.apply(envelope(headers, configure)));
+    }
+
+    /** For a send that makes its own envelopes, from the observers' headers. */
+    static <R> R observed(Engine engine, String destination, int messages, Function<Map<String, String>, R> send) {
         engine.requireOpen();
-        var options = new SendOptions();
-        Observer.Span span = engine.observers().sending(destination, messages, options.headers);
+        Map<String, String> headers = new LinkedHashMap<>();
+        Observer.Span span = engine.observers().sending(destination, messages, headers);
         Throwable failure = null;
         try {
-            configure.accept(options);
-            return send.apply(checked(options));
+            return send.apply(headers);
         } catch (RuntimeException e) {
             failure = e;
             throw e;
@@ -100,7 +105,12 @@ public final class SendOptions {
     }
 
     static Envelope envelope(Consumer<SendOptions> configure) {
+        return envelope(Map.of(), configure);
+    }
+
+    static Envelope envelope(Map<String, String> headers, Consumer<SendOptions> configure) {
         var options = new SendOptions();
+        options.headers.putAll(headers);
         configure.accept(options);
         return checked(options);
     }

@@ -64,6 +64,22 @@ class ObserverTest extends JavaTest {
     }
 
     @Test
+    void eachMessageOfSendEachBeginsWithTheObserversHeaders() {
+        observe(new Observer() {
+            @Override
+            public Span sending(String destination, int messages, Map<String, String> headers) {
+                headers.put("trace", "one of " + messages);
+                return Span.NONE;
+            }
+        });
+        jobs().sendEach(List.of(1, 2), (n, options) -> options.priority(n).header("h" + n, "x"));
+
+        assertThat(db.rows("select headers from trunkline.messages order by id"))
+                .containsExactly(
+                        "{\"h1\": \"x\", \"trace\": \"one of 2\"}", "{\"h2\": \"x\", \"trace\": \"one of 2\"}");
+    }
+
+    @Test
     void everyKindOfSendCountsButDuplicatesAndRefusals() {
         var jobs = jobs();
         jobs.send(1, options -> options.uniqueKey("one"));

@@ -61,6 +61,91 @@ class SendTest extends JavaTest {
     }
 
     @Test
+    void aHundredYearsAreAllowedHoweverTheyAreSpelt() {
+        Duration century = ofDays(36_525);
+        var jobs = trunkline.queue("jobs", Integer.class, settings -> settings.archiveFor(century));
+        jobs.send(1, options -> options.delay(century));
+        jobs.send(2, options -> options.runAt(Instant.now().plus(century).minus(ofHours(1))));
+        db.run("select trunkline.send('jobs', '3', delay => '100 years')");
+        db.run("select trunkline.send('jobs', '4', run_at => now() + '100 years')");
+
+        assertThat(jobs.stats().delayed()).isEqualTo(4);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> jobs.send(5, options -> options.delay(century.plusSeconds(1))))
+                .withMessageContaining("100 years");
+    }
+
+    @Test
+    void aBatchWithOneUniqueKeyStoresItsFirstMessage() {
+        assertThat(jobs().sendBatch(List.of(7, 8, 9), options -> options.uniqueKey("k")))
+                .containsExactly(new Sent(1, false), new Sent(1, true), new Sent(1, true));
+        assertThat(db.rows("select body from trunkline.messages")).containsExactly("7");
+    }
+
+    @Test
+    void sendEachGivesEveryMessageItsOwnOptions() {
+        var jobs = jobs();
+        Instant later = Instant.parse("2090-01-01T00:00:00Z");
+        List<Sent> sent = jobs.sendEach(List.of(1, 2, 3, 4, 5, 6), (n, options) -> {
+            switch (n) {
+                case 1 -> options.uniqueKey("u").priority(5);
+                case 2 -> options.delay(ofHours(1)).header("a", "b");
+                case 3 -> options.delay(ofHours(1)).key("k");
+                case 4 -> options.runAt(later);
+                case 5 -> options.uniqueKey("u").priority(1);
+                default -> {}
+            }
+        });
+
+        assertThat(sent).extracting(Sent::duplicate).containsExactly(false, false, false, false, true, false);
+        assertThat(sent.get(4).id()).isEqualTo(sent.get(0).id());
+        assertThat(db.numbers("select id from trunkline.messages order by body"))
+                .isEqualTo(sent.stream().map(Sent::id).distinct().toList())
+                .isSorted();
+        assertThat(db.rows("""
+                        select body, priority, state, key, headers ->> 'a', (visible_at = '2090-01-01Z')::text
+                          from trunkline.messages order by id"""))
+                .containsExactly(
+                        "1|5|ready|null|null|false",
+                        "2|3|delayed|null|b|false",
+                        "3|3|delayed|k|null|false",
+                        "4|3|delayed|null|null|true",
+                        "6|3|ready|null|null|false");
+        assertThat(jobs.sendEach(List.of(), (n, options) -> options.priority(n)))
+                .isEmpty();
+    }
+
+    @Test
+    void sendEachKeepsAKeysOrderWhateverThePriorities() throws Exception {
+        var jobs = jobs();
+        List<Integer> priorities = List.of(5, 1, 5, 2, 2, 1);
+        List<Sent> sent =
+                jobs.sendEach(priorities, (n, options) -> options.key("k").priority(n));
+
+        for (Sent next : sent) {
+            List<Delivery<Integer>> received = jobs.receive(10, ofSeconds(30));
+            assertThat(received).extracting(Delivery::id).containsExactly(next.id());
+            jobs.ack(received);
+        }
+    }
+
+    @Test
+    void sendEachStoresAllOrNone() throws Exception {
+        var jobs = jobs();
+        Session caller = db.begin();
+        jobs.sendEach(caller.connection(), List.of(1, 2), (n, options) -> options.priority(n));
+        caller.run("rollback");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> jobs.sendEach(List.of(1, 9), (n, options) -> options.priority(n)));
+
+        db.run("alter table trunkline._message add check (priority <> 2)");
+        assertThat(caller.connection().getAutoCommit()).isTrue();
+        assertThatThrownBy(() -> jobs.sendEach(caller.connection(), List.of(1, 2), (n, options) -> options.priority(n)))
+                .hasMessageContaining("check constraint");
+        assertThat(counts()).isEmpty();
+    }
+
+    @Test
     void aSendInTheCallersTransactionSharesItsFate() {
         var jobs = jobs();
         Session rolledBack = db.begin();

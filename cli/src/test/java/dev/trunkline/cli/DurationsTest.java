@@ -21,14 +21,16 @@ class DurationsTest {
         "7d, P7D",
         "30 seconds, PT30S",
         "1 hour 5min, PT65M",
-        "2w, P14D"
+        "2w, P14D",
+        "36525d, P36525D"
     })
     void readsWhatPeopleType(String text, Duration expected) {
         assertThat(Durations.parse(text)).isEqualTo(expected);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "30", "s", "-5s", "1h30", "5 months", "5M", "1,5s", "99999999999999999999d"})
+    @ValueSource(
+            strings = {"", "30", "s", "-5s", "1h30", "5 months", "5M", "1,5s", "36525d1s", "99999999999999999999d"})
     void refusesTheRestByName(String text) {
         assertThatThrownBy(() -> Durations.parse(text)).hasMessageStartingWith("'" + text + "' is ");
     }

@@ -31,6 +31,10 @@ public class BadInputTest extends DatabaseTest {
             send('jobs', '1', '[1]')                                  | headers are a JSON array
             send('jobs', '1', jsonb_build_object('a', repeat('x', 70000))) | the headers object is
             send('jobs', '1', delay => '-1 second')                   | delay is negative
+            send('jobs', '1', delay => '36525 days 1 second')         | delay is too long
+            send('jobs', '1', delay => '101 years')                   | delay is too long
+            send('jobs', '1', run_at => now() + '36526 days')         | run_at is too far off
+            create_queue('new', '{"archive_for": "101 years"}')       | setting archive_for cannot be "101 years"
             send('jobs', '1', delay => '1 s', run_at => now())        | both delay and run_at
             send('jobs', '1', run_at => 'infinity')                   | run_at is too far off
             send_batch('jobs', array['1', null]::jsonb[])             | the body is null

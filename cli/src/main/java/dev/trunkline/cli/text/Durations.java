@@ -41,7 +41,7 @@ public final class Durations {
             throw refusal(text);
         }
         if (millis.compareTo(BigDecimal.valueOf(Checks.LONGEST.toMillis())) > 0) {
-            throw new TypeConversionException("'" + text + "' is too long. Give a time under 100 years.");
+            throw new TypeConversionException("'" + text + "' is too long. Give a time from 0 to 100 years.");
         }
         return Duration.ofMillis(millis.longValue());
     }

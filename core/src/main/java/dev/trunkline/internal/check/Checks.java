@@ -4,8 +4,8 @@ import java.time.Duration;
 
 /** Checks of arguments, each of which returns what it has checked. */
 public final class Checks {
-    /** A hundred years, as PostgreSQL compares intervals. It fits into a {@code long} of nanoseconds. */
-    public static final Duration LONGEST = Duration.ofDays(36_000);
+    /** A hundred years, leap days included, as {@code _longest()} in SQL. It fits into a {@code long} of nanoseconds. */
+    public static final Duration LONGEST = Duration.ofDays(36_525);
 
     private Checks() {}
 

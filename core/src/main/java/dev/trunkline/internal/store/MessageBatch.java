@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Messages for one queue that share their timing and priority, and so one call. */
+/** Messages for one queue that go in one statement. It is cheapest if all have the shared timing. */
 public final class MessageBatch {
     private final String queue;
     private final Envelope.Timing shared;
@@ -43,6 +43,9 @@ public final class MessageBatch {
     Sql statement() {
         if (bodies.size() == 1 && envelopes.get(0).equals(Envelope.PLAIN)) {
             return new Sql("select trunkline.send(?, ?::jsonb)", queue, bodies.get(0));
+        }
+        if (!envelopes.stream().allMatch(envelope -> envelope.timing().equals(shared))) {
+            return MixedTimings.statement(queue, bodies, envelopes);
         }
         // Two arrays cost less than a row for each message. Bodies are cast one by one, which reuses the parser's
         // memory.

@@ -5,10 +5,20 @@ begin
   raise invalid_parameter_value using message = problem, hint = advice;
 end $$;
 
+-- 100 years of 365.25 days.
+create or replace function trunkline._longest() returns interval language sql immutable as $$
+  select interval '876600 hours'
+$$;
+
+-- By seconds, since a comparison of intervals takes a year for 360 days.
+create or replace function trunkline._is_too_long(duration interval) returns boolean language sql immutable as $$
+  select extract(epoch from duration) > extract(epoch from trunkline._longest())
+$$;
+
 -- Null passes: it stands for a default.
 create or replace function trunkline._checked_duration(what text, duration interval) returns interval language plpgsql as $$
 begin
-  if duration not between '0' and '100 years' then
+  if duration < '0' or trunkline._is_too_long(duration) then
     perform trunkline._refuse(
       format('%s is %s: %s', what, case when duration < '0' then 'negative' else 'too long' end, duration),
       'Give a time from 0 to 100 years, such as ''30 seconds''.');

@@ -32,8 +32,9 @@ begin
     valid := case when spelt is null then known.optional
                   when known.kind = 'switch' then spelt in ('true', 'false')
                   when known.kind = 'count' then spelt::int > 0
-                  when known.kind = 'delay' then spelt::interval between '0' and '100 years'
-                  else spelt::interval between '1 millisecond' and '100 years' end;
+                  when trunkline._is_too_long(spelt::interval) then false
+                  when known.kind = 'delay' then spelt::interval >= '0'
+                  else spelt::interval >= '1 millisecond' end;
   exception when data_exception then
     valid := false;
   end;

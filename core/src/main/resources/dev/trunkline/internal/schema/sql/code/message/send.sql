@@ -6,7 +6,7 @@ language plpgsql as $$
 begin
   if delay is not null and run_at is not null then
     perform trunkline._refuse('both delay and run_at are given', 'Give one of them.');
-  elsif run_at > stamp + interval '100 years' then
+  elsif run_at > stamp + trunkline._longest() then
     perform trunkline._refuse(format('run_at is too far off: %s', run_at), 'Give a time within 100 years.');
   end if;
   return greatest(run_at, trunkline._after(stamp, trunkline._checked_duration('delay', delay)));
