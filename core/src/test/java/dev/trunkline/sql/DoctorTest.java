@@ -229,6 +229,21 @@ class DoctorTest extends DatabaseTest {
     }
 
     @Test
+    void aScheduleInAnUnknownZoneIsNotBlamedOnTheWorkers() {
+        db.run("""
+                select trunkline._declare_schedule(zone, 'jobs', '0 3 * * *', zone, null, 'once',
+                                                   now() - interval '10 minutes', '1', null, 3, null, null)
+                  from unnest('{Mars/Olympus, Europe/Berlin, UTC, Z, +02:00, GMT-03:30}'::text[]) zone""");
+
+        assertThat(findings("schedule", NONE))
+                .hasSize(6)
+                .filteredOn(finding -> !finding.contains("Keep a worker"))
+                .singleElement()
+                .asString()
+                .contains("its time zone Mars/Olympus is unknown", "Set the schedule again");
+    }
+
+    @Test
     void deadLettersAreCountedUpToAThousand() {
         String failAll =
                 "select trunkline.fail('jobs', id, token, 'x', permanent => true) from trunkline.receive('jobs', 1000)";

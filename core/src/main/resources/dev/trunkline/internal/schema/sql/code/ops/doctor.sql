@@ -175,11 +175,17 @@ $$;
 
 create or replace function trunkline._overdue_schedules(patience interval) returns setof trunkline._finding language sql as $$
   select 'problem',
-         format('Schedule %s was due %s ago, and nothing has fired it.', s.name,
-                trunkline._spoken(clock_timestamp() - s.next_at)),
-         'Keep a worker or `trunkline serve` running. Calling trunkline.maintain() does not fire schedules.',
+         format('Schedule %s was due %s ago, and %s.', s.name, trunkline._spoken(clock_timestamp() - s.next_at),
+                case when zone.unknown then format('its time zone %s is unknown', s.zone) else 'nothing has fired it' end),
+         case when zone.unknown
+              then 'Set the schedule again with a zone such as Europe/London. If the zone is a new one, update Java.'
+              else 'Keep a worker or `trunkline serve` running. Calling trunkline.maintain() does not fire schedules. '
+                   'If one is running, its log says why, such as a time zone that its Java does not know.' end,
          'schedule', q.name
-    from trunkline._schedule s join trunkline._queue q on q.id = s.queue_id
+    from trunkline._schedule s join trunkline._queue q on q.id = s.queue_id,
+         -- Java also takes offsets, which PostgreSQL does not list.
+         lateral (select s.zone !~ '^(Z|UT|(UTC?|GMT)?[+-][0-9:]+)$'
+                         and s.zone not in (select z.name from pg_timezone_names z)) zone (unknown)
    where s.next_at < clock_timestamp() - patience
 $$;
 
