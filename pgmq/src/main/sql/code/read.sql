@@ -20,7 +20,7 @@ end $$;
 create or replace function pgmq._pick_matching(q trunkline._queue, qty int, conditional jsonb) returns tid[]
 language plpgsql as $$
 declare
-  f trunkline._floor := trunkline._floor_of(q.id);
+  f trunkline._floor := trunkline._floor_for_claims(q.id);
   moment timestamptz := clock_timestamp();
 begin
   return array(

@@ -40,7 +40,7 @@ end $$;
 
 create or replace function pgmq.bind_topic(pattern text, queue_name text) returns void language plpgsql as $$
 begin
-  perform pgmq.validate_topic_pattern(pattern);
+  perform pgmq.validate_topic_pattern(pattern), trunkline._ids(pgmq._existing_queue(queue_name));
   insert into trunkline._subscription (queue_id, pattern, prefix, expression)
   values ((pgmq._existing_queue(queue_name)).id, pattern, substring(pattern from '^[^*#]*'),
           '^\.' || replace(replace(replace(pattern, '.', '\.'), '*', '[^.]+'), '#', '.*') || '$')

@@ -51,7 +51,7 @@ create or replace function pgmq._create_views(q trunkline._queue) returns void l
 declare
   live text := 'q_' || lower(q.name);
 begin
-  -- A data-only restore finds them there.
+  -- A data-only restore finds them there, as does a repair.
   if not pgmq._has_views(q) or to_regclass(format('pgmq.%I', live)) is not null then
     return;
   end if;
@@ -70,7 +70,7 @@ end $$;
 
 create or replace function pgmq._follow_queue() returns trigger language plpgsql as $$
 begin
-  if tg_op = 'INSERT' then
+  if tg_op <> 'DELETE' then
     perform pgmq._create_views(new);
   elsif pgmq._has_views(old) then
     if to_regclass(pgmq._first_archive_name(old.name)) is not null then
@@ -81,7 +81,8 @@ begin
   return null;
 end $$;
 
-create or replace trigger pgmq_views after insert or delete on trunkline._queue
+-- An update of the name, to itself, is how a queue that came by logical replication gets what it lacks.
+create or replace trigger pgmq_views after insert or update of name or delete on trunkline._queue
 for each row execute function pgmq._follow_queue();
 
 do $$

@@ -8,6 +8,7 @@ import dev.trunkline.sql.DeliveryTest;
 import dev.trunkline.sql.FloorTest;
 import dev.trunkline.sql.KeyTest;
 import dev.trunkline.sql.LimitTest;
+import dev.trunkline.sql.LostSequenceTest;
 import dev.trunkline.sql.QueueTest;
 import dev.trunkline.sql.RetryTest;
 import dev.trunkline.sql.UniqueKeyTest;
@@ -100,6 +101,14 @@ class PackedSqlTest {
     @Tag("long")
     @Nested
     class ConcurrentKeys extends ConcurrentKeyTest {
+        @Override
+        protected boolean packed() {
+            return true;
+        }
+    }
+
+    @Nested
+    class LostSequences extends LostSequenceTest {
         @Override
         protected boolean packed() {
             return true;

@@ -96,12 +96,12 @@ class WorkerTest extends JavaTest {
                 .start(this::record);
         // By now it next looks of its own accord in over 8 s.
         letPass(ofSeconds(3));
-        long notified = db.number("select pg_sequence_last_value('trunkline._wakes_1')");
+        long wakeUps = db.number("select trunkline._wake_ups_left(1)");
 
         jobs.send(1);
         jobs.send(2, options -> options.delay(ofMillis(500)));
         await().atMost(ofSeconds(6)).until(() -> handled.equals(List.of(1, 2)));
-        assertThat(notified).isLessThanOrEqualTo(2);
+        assertThat(wakeUps).isGreaterThanOrEqualTo(3);
     }
 
     @Test

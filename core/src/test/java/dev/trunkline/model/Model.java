@@ -1,14 +1,18 @@
 package dev.trunkline.model;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -50,6 +54,29 @@ final class Model {
         boolean expired;
         String checkpoint;
 
+        Message copy() {
+            var copy = new Message();
+            copy.id = id;
+            copy.priority = priority;
+            copy.key = key;
+            copy.uniqueKey = uniqueKey;
+            copy.state = state;
+            copy.position = position;
+            copy.visibleAt = visibleAt;
+            copy.attempt = attempt;
+            copy.token = token;
+            copy.admitted = admitted;
+            copy.cancelled = cancelled;
+            copy.expired = expired;
+            copy.checkpoint = checkpoint;
+            return copy;
+        }
+
+        /** All that a call can change. */
+        List<Object> facts() {
+            return Arrays.asList(state, position, attempt, token, admitted, cancelled, expired, checkpoint);
+        }
+
         boolean hasHolder() {
             return state == State.LEASED || state == State.LAPSED;
         }
@@ -66,8 +93,48 @@ final class Model {
     private long now;
     boolean paused;
 
+    /** The messages that open transactions have locked. Promise 9: nothing else may wait for those transactions. */
+    Set<Long> locked = Set.of();
+
     Model(Settings settings) {
         this.settings = settings;
+    }
+
+    /** What one transaction sees, which goes its own way until it commits. */
+    Model fork() {
+        var fork = new Model(settings);
+        messages.forEach((id, message) -> fork.messages.put(id, message.copy()));
+        fork.now = now;
+        fork.paused = paused;
+        fork.locked = locked;
+        return fork;
+    }
+
+    /** The messages that are new, gone or changed in the other. */
+    Set<Long> differences(Model other) {
+        Set<Long> ids = new TreeSet<>(messages.keySet());
+        ids.addAll(other.messages.keySet());
+        ids.removeIf(id -> messages.containsKey(id)
+                && other.messages.containsKey(id)
+                && messages.get(id).facts().equals(other.messages.get(id).facts()));
+        return ids;
+    }
+
+    void takeOver(Model fork, Set<Long> ids) {
+        ids.forEach(id -> messages.compute(id, (same, old) -> fork.messages.get(id)));
+    }
+
+    Set<String> uniqueKeysOf(Set<Long> ids) {
+        return ids.stream()
+                .map(messages::get)
+                .filter(Objects::nonNull)
+                .map(message -> message.uniqueKey)
+                .filter(Objects::nonNull)
+                .collect(toSet());
+    }
+
+    Set<Long> ids(State... states) {
+        return in(states).map(message -> message.id).collect(toSet());
     }
 
     void tick() {
@@ -92,14 +159,18 @@ final class Model {
     }
 
     /** Checks a claim: what it gave, and which messages it left dead. */
-    void receive(int max, List<Long> ids, long token, Set<Long> dead) {
-        int allowed = paused
+    void receive(int max, List<Long> ids, long token, Set<Long> dead, boolean limitIsHeld) {
+        // A lease that has run out may be being renewed by whoever has locked it.
+        long leased = in(State.LEASED, State.LAPSED)
+                .filter(message -> message.state == State.LEASED || locked.contains(message.id))
+                .count();
+        int allowed = paused || limitIsHeld
                 ? 0
-                : settings.maxLeased() == null
-                        ? max
-                        : (int) Math.min(
-                                max, settings.maxLeased() - in(State.LEASED).count());
-        List<Message> due = in(State.READY, State.LAPSED).sorted(CLAIM_ORDER).toList();
+                : settings.maxLeased() == null ? max : (int) Math.max(0, Math.min(max, settings.maxLeased() - leased));
+        List<Message> due = in(State.READY, State.LAPSED)
+                .filter(message -> !locked.contains(message.id))
+                .sorted(CLAIM_ORDER)
+                .toList();
         // Whether a key freed by this very claim is served by it depends on how many rows it looked at.
         boolean exact = due.stream().noneMatch(message -> message.key != null && isDoomed(message));
         due.stream().filter(message -> dead.contains(message.id)).forEach(message -> {
@@ -194,6 +265,9 @@ final class Model {
         } else if (message.cancelled) {
             return "cancelled";
         }
+        if (locked.contains(id)) {
+            return "locked";
+        }
         message.state = toNothing ? State.LAPSED : State.LEASED;
         message.position = now;
         return "held";
@@ -245,7 +319,15 @@ final class Model {
     }
 
     void endDelays() {
-        in(State.DELAYED).forEach(message -> enqueue(message, false));
+        ids(State.DELAYED).stream().filter(id -> !locked.contains(id)).forEach(this::runNow);
+    }
+
+    boolean runNow(long id) {
+        boolean delayed = ids(State.DELAYED).contains(id);
+        if (delayed) {
+            enqueue(messages.get(id), false);
+        }
+        return delayed;
     }
 
     void reachExpiry(long id) {
@@ -254,7 +336,7 @@ final class Model {
 
     void buryExpired() {
         in(State.READY, State.DELAYED, State.LAPSED)
-                .filter(message -> message.expired)
+                .filter(message -> message.expired && !locked.contains(message.id))
                 .forEach(this::bury);
     }
 

@@ -1,9 +1,10 @@
 package dev.trunkline.model;
 
-import dev.trunkline.model.Driver.Action;
-import dev.trunkline.model.Driver.Step;
+import dev.trunkline.model.Step.Action;
+import dev.trunkline.support.Session;
 import dev.trunkline.support.TestDatabase;
 import java.util.List;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -17,10 +18,13 @@ import net.jqwik.api.lifecycle.BeforeProperty;
 
 class ModelTest {
     private TestDatabase db;
+    private List<Session> others;
 
     @BeforeProperty
     void createDatabase() {
         db = TestDatabase.migrated();
+        others = List.of(db.session(), db.session());
+        Stream.concat(Stream.of(db), others.stream()).forEach(session -> session.run("set lock_timeout = '10 s'"));
     }
 
     @AfterProperty
@@ -40,7 +44,9 @@ class ModelTest {
                 settings.maxPerKey(),
                 settings.maxLeased(),
                 settings.archive() ? "1 day" : null);
-        steps.forEach(new Driver(db, settings)::take);
+        try (var driver = new Driver(db, others, settings)) {
+            steps.forEach(driver::take);
+        }
     }
 
     @Property(seed = "20261225", tries = 1000, shrinking = net.jqwik.api.ShrinkingMode.OFF)
@@ -68,7 +74,14 @@ class ModelTest {
                 Tuple.of(4, Arbitraries.of(Action.SEND, Action.RECEIVE, Action.RECEIVE, Action.EXTEND)),
                 Tuple.of(5, Arbitraries.of(Action.class).filter(action -> action != Action.PURGE)),
                 Tuple.of(1, Arbitraries.of(Action.class)));
-        return Combinators.combine(actions, Arbitraries.integers())
+        return Combinators.combine(
+                        actions,
+                        Arbitraries.integers(),
+                        Arbitraries.frequency(Tuple.of(1, true), Tuple.of(3, false)),
+                        Arbitraries.frequency(
+                                Tuple.of(12, Step.Ending.NONE),
+                                Tuple.of(2, Step.Ending.COMMIT),
+                                Tuple.of(1, Step.Ending.ROLLBACK)))
                 .as(Step::new)
                 .list()
                 .ofMinSize(40)

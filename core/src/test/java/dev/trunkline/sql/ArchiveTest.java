@@ -16,7 +16,7 @@ public class ArchiveTest extends DatabaseTest {
 
     private List<String> partitionsInUse() {
         return db.rows(
-                "select distinct regexp_replace(tableoid::regclass::text, '\\d+', 'day') from trunkline._archive order by 1");
+                "select distinct regexp_replace(tableoid::regclass::text, '\\d+', 'n') from trunkline._archive order by 1");
     }
 
     @Test
@@ -49,14 +49,14 @@ public class ArchiveTest extends DatabaseTest {
     }
 
     @Test
-    public void anAcknowledgementNeedsNoPartitionAndUsesOneOnceItIsThere() {
+    public void anAcknowledgementNeedsNoPartAndUsesOneOnceMaintenanceHasGivenIt() {
         create("{'archive_for': '7 days'}");
         send(2);
         ack(receiveOne());
         maintain();
         ack(receiveOne());
 
-        assertThat(partitionsInUse()).containsExactly("trunkline._archive_day", "trunkline._archive_rest");
+        assertThat(partitionsInUse()).containsExactly("trunkline._archive_part_n", "trunkline._archive_rest");
     }
 
     @Test
@@ -78,6 +78,47 @@ public class ArchiveTest extends DatabaseTest {
         maintain();
         assertThat(db.text("select to_regclass('trunkline._archive_20010101')")).isEqualTo("null");
         assertThat(partitionsInUse()).isEmpty();
+    }
+
+    @Test
+    public void aPartIsEmptiedAtTheEndOfItsWindowAndUsedAgainAndNoTableIsEverMade() {
+        String tables = "select oid::regclass from pg_class where relkind = 'r' order by oid";
+        List<String> before = db.rows(tables);
+        create("{'archive_for': '7 days'}");
+        db.run("select trunkline.create_queue('long', '{\"archive_for\": \"90 days\"}')");
+        maintain();
+        send(3);
+        ackAll(db, receive(3));
+        db.run(
+                "select trunkline.send('long', '7'); select trunkline.ack('long', id, token) from trunkline.receive('long')");
+        assertThat(db.rows("""
+                select w.ends_at between a.expires_at and a.expires_at + (a.expires_at - a.finished_at) / 3
+                  from trunkline._archive a join trunkline._archive_window w on w.part = a.expires_on - date '0001-01-01'""")).containsExactly("true", "true", "true", "true");
+        String part = db.text("select distinct tableoid::regclass from trunkline._archive where queue_id = 1");
+
+        db.run("update trunkline._archive_window set ends_at = ends_at - interval '20 days'");
+        maintain();
+
+        assertThat(db.rows("select body from trunkline._archive")).containsExactly("7");
+        assertThat(db.number("select pg_relation_size(?::regclass)", part)).isZero();
+        db.run("update trunkline._upkeep set next_at = '-infinity'");
+        maintain();
+        send(1);
+        ack(receiveOne());
+        assertThat(db.text("select tableoid::regclass from trunkline._archive where queue_id = 1"))
+                .isEqualTo(part);
+        assertThat(db.rows(tables)).isEqualTo(before);
+    }
+
+    @Test
+    public void withEveryPartInUseTheRestHoldsIt() {
+        db.run("insert into trunkline._archive_window select generate_series(1, 16), now() + '1 year'");
+        create("{'archive_for': '7 days'}");
+        maintain();
+        send(1);
+        ack(receiveOne());
+
+        assertThat(partitionsInUse()).containsExactly("trunkline._archive_rest");
     }
 
     @Test

@@ -110,6 +110,20 @@ public class CostTest extends DatabaseTest {
         deadRowsCostAClaimNothingDuring("begin; select trunkline.send('jobs', '1')");
     }
 
+    @Test
+    public void norDoThoseBehindADuplicateSendThatWroteNothing() {
+        db.run("select trunkline.send('jobs', '1', unique_key => 'taken', delay => '1 hour')");
+        deadRowsCostAClaimNothingDuring(
+                "begin isolation level repeatable read; select trunkline.send('jobs', '1', unique_key => 'taken')");
+    }
+
+    @Test
+    public void norDoThoseBehindAReceiverThatStaysOpenAndHasRaisedTheFloor() {
+        deadRowsCostAClaimNothingDuring("""
+                select trunkline.send('jobs', '1'); commit;
+                begin; select trunkline.receive('jobs'); select trunkline._raise_floor(1, false)""");
+    }
+
     /** ANALYZE then finds no row in a large table, so that reading all of it looks as cheap as reading one row. */
     @Test
     public void plansMadeOnATableOfDeadRowsStayCheap() {
@@ -145,6 +159,8 @@ public class CostTest extends DatabaseTest {
         // Sets the floor just behind the last of those.
         letPass(ofMillis(225));
         costOfACycle();
+        letPass(ofMillis(60));
+        costOfACycle();
 
         assertThat(costOfACycle()).isLessThan(fresh * 3);
     }
@@ -160,6 +176,22 @@ public class CostTest extends DatabaseTest {
         db.run("select trunkline._watch('{jobs}', '{1000}', true)");
         IntStream.range(0, 50).forEach(i -> send(1));
         assertThat(notifications(listener)).isBetween(1, 4);
+    }
+
+    @Test
+    public void aTransactionTakesOneWakeUpOfEachQueueHoweverOftenItSends() throws SQLException {
+        Session listener = db.session();
+        listener.run("listen trunkline");
+        db.run(
+                "select trunkline.create_queue('other'); select trunkline._watch('{jobs, other}', '{1000, 1000}', true)");
+
+        db.begin().run("select trunkline.send('jobs', '1'), trunkline.send('other', '1') from generate_series(1, 10)");
+        send(1);
+
+        assertThat(notifications(listener)).isOne();
+        assertThat(db.text(
+                        "select trunkline._wake_ups_left(1), trunkline._wake_ups_left(2), trunkline._wake_ups_left(3)"))
+                .isEqualTo("2|3|0");
     }
 
     /** Notifications come in order of commit, so all have come once a marker has. */

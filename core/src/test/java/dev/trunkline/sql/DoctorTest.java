@@ -41,6 +41,37 @@ class DoctorTest extends DatabaseTest {
         return found.get(0);
     }
 
+    @Test
+    void aPublishedTableWithNoReplicaIdentityIsAProblem() {
+        db.run("create publication everything for all tables");
+        assertThat(findings("replication", LONG)).isEmpty();
+
+        db.run("alter table trunkline._history replica identity default");
+        String finding = theFinding("replication", LONG);
+        assertThat(finding).startsWith("problem|Table trunkline._history is published");
+
+        db.run(finding.substring(finding.indexOf("alter table"), finding.lastIndexOf(';')));
+        assertThat(findings("replication", LONG)).isEmpty();
+    }
+
+    @Test
+    void tooManyRelationsForADumpAreANoteAndThenAProblem() {
+        assertThat(findings("locks", LONG)).isEmpty();
+        long relations =
+                db.number("select count(*) from pg_class where relkind in ('r', 'p', 'S', 'v') and oid >= 16384");
+        // As if the server had been started with room for so many.
+        String definition = db.text("select pg_get_functiondef('trunkline._lock_shortage'::regproc)");
+        String room = "(select current_setting('max_locks_per_transaction')::int";
+        assertThat(definition).containsOnlyOnce(room);
+        db.run(definition.replace(room, "(select " + (relations + 1) + " + 0"));
+
+        assertThat(theFinding("locks", LONG))
+                .startsWith("note|This database has " + relations)
+                .contains("max_locks_per_transaction = ");
+        db.run("select trunkline.create_queue('one'), trunkline.create_queue('two')");
+        assertThat(theFinding("locks", LONG)).startsWith("problem|");
+    }
+
     /** Autovacuum may be among the blockers for a moment. */
     private static List<String> blockers(Session session, String named, String patience) {
         return findings(session, "vacuum_blocked", patience).stream()

@@ -31,6 +31,14 @@ public class FloorTest extends DatabaseTest {
         workUntilTheFloorRises();
     }
 
+    private void workUntilTheFloorPassesLockedRows() {
+        await().until(() -> {
+            workUntilTheFloorRises();
+            return db.is("select (trunkline._floor_for_claims(1)).passed_lane is not null");
+        });
+        workUntilTheFloorRises();
+    }
+
     private void sweepUntilDelivered(String body) {
         assertThat(receive(10)).isEmpty();
         await().untilAsserted(() -> {
@@ -49,7 +57,8 @@ public class FloorTest extends DatabaseTest {
             ackAll(db, receive(1));
         }
 
-        assertThat(db.number("select max(generation) from trunkline._floor")).isEqualTo(2);
+        assertThat(db.number("select max(generation) >> 20 from trunkline._floor"))
+                .isEqualTo(2);
     }
 
     @Test
@@ -136,14 +145,50 @@ public class FloorTest extends DatabaseTest {
     public void aClaimThatRollsBackLosesNothing() {
         long id = send(1).get(0);
         Session claimer = db.begin();
-        // Keeps the claimer from raising the floor itself, after which nobody else could until it ends.
-        db.run("select pg_advisory_lock(1414660095, 1)");
         receive(claimer, 1);
-        db.run("select pg_advisory_unlock_all()");
-        workUntilTheFloorRises();
+        workUntilTheFloorPassesLockedRows();
+        assertThat(counts()).isEqualTo("1 ready");
         claimer.run("rollback");
 
         assertThat(receiveOne().id()).isEqualTo(id);
+    }
+
+    @Test
+    public void norDoesOneThatIsRolledBackToASavepointWhileItsTransactionGoesOn() {
+        long id = send(1).get(0);
+        Session claimer = db.begin();
+        claimer.run("savepoint a");
+        receive(claimer, 1);
+        workUntilTheFloorPassesLockedRows();
+        claimer.run("rollback to a");
+
+        assertThat(receiveOne().id()).isEqualTo(id);
+    }
+
+    @Test
+    public void aLeaseThatAnOpenTransactionIsRenewingCountsForTheLimitThoughTheFloorHasPassedIt() {
+        send(1);
+        Held held = receiveOne();
+        letLeaseRunOut(held);
+        db.begin().run("select trunkline.extend('jobs', ?, ?)", held.id(), held.token());
+        workUntilTheFloorPassesLockedRows();
+        create("{'max_leased': 1}");
+        send(1);
+
+        assertThat(receive(1)).isEmpty();
+    }
+
+    @Test
+    public void floorsThatWereRaisedSideBySideAreClearedAway() {
+        workUntilTheFloorRises();
+        Session slow = db.begin();
+        slow.run("select trunkline._raise_floor(1, false)");
+        workUntilTheFloorRises();
+        slow.run("commit");
+        assertThat(db.number("select count(*) from trunkline._floor")).isEqualTo(2);
+
+        await().until(() ->
+                !db.is("select trunkline.maintain()") && db.number("select count(*) from trunkline._floor") == 1);
     }
 
     @Test

@@ -2,10 +2,12 @@ package dev.trunkline.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.trunkline.support.DatabaseTest;
 import dev.trunkline.support.Session;
 import dev.trunkline.support.Together;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -67,6 +69,80 @@ public class QueueTest extends DatabaseTest {
                                 "select (select count(*) from trunkline._message), (select count(*) from trunkline._dead_letter)"))
                 .isEqualTo("0|0");
         assertThat(db.is("select trunkline.drop_queue('jobs')")).isFalse();
+    }
+
+    @Test
+    public void aCallThatRacesADropIsToldThatTheQueueDoesNotExist() {
+        Session dropper = db.session();
+        Session caller = db.session();
+        for (String call : List.of(
+                "send('jobs', '1')",
+                "send_batch('jobs', '{1, 2}')",
+                "send('jobs', '1', unique_key => 'a')",
+                "once('jobs', 'a')",
+                "redrive('jobs', '{1}')",
+                "subscribe('jobs', 'a')")) {
+            create("{}");
+            send(1);
+            dropper.run("begin; select trunkline.drop_queue('jobs')");
+            var racing = Together.start(1, i -> caller.run("select trunkline." + call));
+            awaitSomeoneBlocked();
+            dropper.run("commit");
+
+            assertThatThrownBy(racing::join).as(call).hasMessageContainingAll("42P01", "queue \"jobs\" does not exist");
+        }
+    }
+
+    @Test
+    public void soIsOneWhoseSnapshotStillShowsItEvenOnceItsSequenceIsGone() {
+        create("{}");
+        Session early = db.session();
+        Session sender = db.session();
+        List.of(early, sender)
+                .forEach(session -> session.run("begin isolation level repeatable read; select from trunkline.queues"));
+        db.run("select trunkline.drop_queue('jobs')");
+        assertThatThrownBy(() -> early.run("select trunkline.send('jobs', '1')"))
+                .hasMessageContaining("queue \"jobs\" does not exist");
+        early.run("rollback");
+
+        await().until(() ->
+                !db.is("select trunkline.maintain()") && db.is("select to_regclass('trunkline._ids_1') is null"));
+
+        assertThatThrownBy(() -> sender.run("select trunkline.send('jobs', '1')"))
+                .hasMessageContaining("queue \"jobs\" does not exist");
+    }
+
+    @Test
+    public void aPublicationThatRacesADropReachesTheOtherQueues() {
+        create("{}");
+        db.run(
+                "select trunkline.create_queue('other'), trunkline.subscribe('other', '#'), trunkline.subscribe('jobs', '#')");
+        Session dropper = db.begin();
+        dropper.run("select trunkline.drop_queue('other')");
+        var racing = Together.start(
+                1,
+                i -> assertThat(db.session().number("select trunkline.publish('news', '1')"))
+                        .isOne());
+        awaitSomeoneBlocked();
+        dropper.run("commit");
+        racing.join();
+
+        assertThat(counts()).isEqualTo("1 ready");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"purge", "drop_queue"})
+    public void whatAnOpenClaimSplitsOffAPackIsRemovedToo(String removal) {
+        create("{}");
+        send(2048);
+        Session receiver = db.begin();
+        receive(receiver, 100);
+        var removing = Together.start(1, i -> db.session().run("select trunkline." + removal + "('jobs')"));
+        awaitSomeoneBlocked();
+        receiver.run("commit");
+        removing.join();
+
+        assertThat(db.number("select count(*) from trunkline._message")).isZero();
     }
 
     @ParameterizedTest

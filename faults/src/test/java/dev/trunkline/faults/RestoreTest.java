@@ -72,6 +72,6 @@ class RestoreTest extends ClusterTest {
         assertThat(jobs.send(2001).id()).isGreaterThan(2000);
         awaitEmpty();
         assertThat(cluster.query("select version from trunkline.schema_version()"))
-                .containsExactly("1");
+                .containsExactly(String.valueOf(Schema.VERSION));
     }
 }

@@ -8,6 +8,7 @@ begin
                   hint = 'Check that it is the database for tests. If it is, drop its queues once.';
     end if;
     create table trunkline._for_tests ();
+    alter table trunkline._for_tests replica identity full;
   end if;
   -- A transaction that an earlier test left open should give an error, and not a hang.
   set local lock_timeout = '10s';

@@ -12,8 +12,10 @@ end if;
 \ir code/base/locks.sql
 \ir code/base/checks.sql
 \ir code/base/settings.sql
+\ir code/base/sequences.sql
 \ir code/base/queues.sql
 \ir code/base/floor.sql
+\ir code/base/floor_raising.sql
 \ir code/base/wake.sql
 \ir code/message/insert.sql
 \ir code/message/packs.sql
@@ -29,10 +31,12 @@ end if;
 \ir code/message/dead_letters.sql
 \ir code/message/exactly_once.sql
 \ir code/message/archive.sql
+\ir code/message/replay.sql
 \ir code/routing/topics.sql
 \ir code/routing/schedules.sql
 \ir code/ops/maintain.sql
 \ir code/ops/views.sql
+\ir code/ops/server_findings.sql
 \ir code/ops/doctor.sql
 \ir code/ops/stats.sql
 \ir code/ops/history.sql

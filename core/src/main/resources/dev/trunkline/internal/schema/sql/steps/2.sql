@@ -3,11 +3,32 @@
 -- It runs while all calls wait, so nothing here may rewrite or scan the messages: add tables, and columns that are
 -- nullable or have a constant default. Put no rows into a new table: a subscriber gets its publisher's.
 
+-- The archive's parts, which are emptied and used again: see archive.sql. Their dates are only their numbers.
+do $$
+begin
+  for n in 1..16 loop
+    execute format('create table trunkline._archive_part_%s partition of trunkline._archive for values in (%L)',
+                   n, to_char(date '0001-01-01' + n, 'YYYY-MM-DD'));
+  end loop;
+end $$;
+
+-- The parts that are in use. All rows of one expire by its ends_at.
+-- It has no key, so that a restore adds to it: a part is emptied only when all of its rows here are past.
+create table trunkline._archive_window (part int not null, ends_at timestamptz not null);
+
+-- For the first elements of passed, which stand for locked rows: their lane. See floor.sql.
+alter table trunkline._floor add passed_lane smallint[];
+
+-- The highest id that maintenance has seen. Unlike a sequence, it reaches a subscriber.
+alter table trunkline._upkeep add last_id bigint;
+create index _upkeep_next on trunkline._upkeep (next_at);
+
 -- Under a publication, a table with no replica identity refuses updates and deletes.
 alter table trunkline._version replica identity full;
 alter table trunkline._history replica identity full;
 alter table trunkline._last_sample replica identity full;
 alter table trunkline._presence replica identity full;
+alter table trunkline._archive_window replica identity full;
 do $$
 declare
   part regclass;

@@ -21,6 +21,16 @@ create or replace function trunkline._history_lock() returns int language sql im
   select 1414660092
 $$;
 
+-- For making or moving a sequence. The second key is its oid, or the number of one for wake-ups.
+create or replace function trunkline._sequence_lock() returns int language sql immutable as $$
+  select 1414660091
+$$;
+
+-- For giving out a part of the archive. The second key is 0.
+create or replace function trunkline._archive_lock() returns int language sql immutable as $$
+  select 1414660090
+$$;
+
 -- The second key is _key_lock of the message's key. See keys.sql.
 create or replace function trunkline._keys_lock(queue_id int) returns int language sql immutable as $$
   select 1314660096 + queue_id

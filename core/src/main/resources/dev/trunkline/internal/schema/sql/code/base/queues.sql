@@ -6,9 +6,7 @@ declare
 begin
   select * into q from trunkline._queue x where lower(x.name) = lower(queue);
   if not found then
-    raise undefined_table using
-      message = format('queue %s does not exist', coalesce(to_json(queue)::text, 'null')),
-      hint = 'Check the name, or create the queue first.';
+    perform trunkline._no_such_queue(queue);
   end if;
   return q;
 end $$;
@@ -24,27 +22,6 @@ begin
   end if;
   return trunkline._queue_named(queue);
 end $$;
-
--- Each queue has the sequences 'ids' and 'wakes', and may have 'notified' (see wake.sql).
-create or replace function trunkline._sequence(purpose text, queue_id int) returns regclass language sql stable as $$
-  select ('trunkline._' || purpose || '_' || queue_id::text)::regclass
-$$;
-
--- By a trigger, so that a queue which comes from a data-only restore has them too.
-create or replace function trunkline._create_sequences() returns trigger language plpgsql as $$
-begin
-  if tg_op = 'INSERT' then
-    execute format('create sequence trunkline._ids_%s increment %s', new.id, case when new.packed then 1024 else 1 end);
-    execute format('create sequence trunkline._wakes_%s', new.id);
-  end if;
-  if new.notify_channels is not null and to_regclass('trunkline._notified_' || new.id) is null then
-    execute format('create sequence trunkline._notified_%s minvalue 0', new.id);
-  end if;
-  return null;
-end $$;
-
-create or replace trigger _create_sequences after insert or update of notify_channels on trunkline._queue
-for each row execute function trunkline._create_sequences();
 
 -- The queue's stored name if it exists with these settings, else null. Lets a role that may only send open a queue.
 create or replace function trunkline._queue_with(queue text, settings jsonb) returns text language sql as $$
@@ -75,7 +52,8 @@ begin
       return;
     end if;
     q := trunkline._with_settings(q, settings);
-    q.id := nextval(pg_get_serial_sequence('trunkline._queue', 'id'));
+    perform trunkline._advance('trunkline._queue_id_seq', (select max(x.id) from trunkline._queue x));
+    q.id := nextval('trunkline._queue_id_seq');
     q.name := queue;
     q.paused := false;
     q.created_at := clock_timestamp();
@@ -91,20 +69,26 @@ declare
   newest bigint := (select x.id + x.members - 1 from trunkline._message x
                      where x.queue_id = q.id order by x.id desc limit 1);
   after bigint := 0;
+  until bigint;
   places tid[];
   messages bigint;
   purged bigint := 0;
   keyed boolean := false;
 begin
   loop
-    select array_agg(m.ctid), max(m.id), coalesce(sum(m.members) filter (where not m.cancelled), 0),
-           keyed or count(m.key) > 0
-      into places, after, messages, keyed
-      from (select x.ctid, x.id, x.members, x.cancelled, x.key from trunkline._message x
-             where x.queue_id = q.id and x.id > after and x.id <= newest order by x.id limit 10000 for update) m;
-    exit when places is null;
+    -- Up to the next pack, which a claim may split while this waits for it. The next statement then sees the rest.
+    select coalesce(min(m.id) filter (where m.members > 1), max(m.id)) into until
+      from (select x.id, x.members from trunkline._message x
+             where x.queue_id = q.id and x.id > after and x.id <= newest order by x.id
+             limit case when q.packed then 10 else 10000 end) m;
+    exit when until is null;
+    select array_agg(m.ctid), coalesce(sum(m.members) filter (where not m.cancelled), 0), keyed or count(m.key) > 0
+      into places, messages, keyed
+      from (select x.ctid, x.members, x.cancelled, x.key from trunkline._message x
+             where x.queue_id = q.id and x.id > after and x.id <= until order by x.id for update) m;
     delete from trunkline._message m where m.ctid = any (places);
     purged := purged + messages;
+    after := until;
   end loop;
   -- Only now, since whoever holds a key's lock may not wait for a row. Later messages may be parked behind these.
   if keyed then
@@ -122,8 +106,9 @@ begin
   if not found then
     return false;
   end if;
-  -- Waits for open senders, which hold a lock on the sequence, so that they leave no row behind.
-  execute format('drop sequence trunkline._ids_%s', q.id);
+  -- Keeps maintenance away from the sequence. Retiring that waits for open senders, so that they leave no row behind.
+  delete from trunkline._upkeep u where u.queue_id = q.id;
+  perform trunkline._retire_sequences(q);
   perform trunkline.purge(queue);
   delete from trunkline._dead_letter d where d.queue_id = q.id;
   delete from trunkline._once o where o.queue_id = q.id;
@@ -132,9 +117,7 @@ begin
   delete from trunkline._archive a where a.queue_id = q.id;
   delete from trunkline._queue x where x.id = q.id;
   delete from trunkline._floor f where f.queue_id = q.id;
-  execute format('drop sequence trunkline._wakes_%s', q.id);
-  if to_regclass('trunkline._notified_' || q.id) is not null then
-    execute format('drop sequence trunkline._notified_%s', q.id);
-  end if;
+  -- Those of earlier queues, for where no maintenance runs.
+  perform trunkline._drop_unused_sequences();
   return true;
 end $$;

@@ -1,25 +1,55 @@
 -- Wake-ups. NOTIFY takes a cluster-wide lock at commit, which ends group commit, so it is sent only to idle workers.
 --
--- The queue's 'wakes' sequence counts the notifications since a worker last said that it is idle, and writers stop
--- at 4. A sequence is outside transactions and leaves no dead rows. More than 1, so that a sender that stays open
--- or rolls back does not silence the others.
+-- A worker that says that it is idle gives its queue 4 wake-ups, and each transaction that notifies takes one. More
+-- than 1, so that a sender that stays open or rolls back does not silence the others.
+--
+-- The counts are kept in sequences, which are outside transactions and leave no dead rows. Each relation costs a dump
+-- a lock, so 20 queues share one, with 3 bits each. A change that races another's may be lost, which costs a poll.
 
 create or replace function trunkline._may_notify() returns boolean language sql stable as $$
   select coalesce(nullif(current_setting('trunkline.notify', true), '')::boolean, true)
 $$;
 
+create or replace function trunkline._wake_ups_left(queue_id int) returns bigint language sql as $$
+  select (coalesce(pg_sequence_last_value(trunkline._sequence('wake_ups', queue_id / 20)), 0) >> queue_id % 20 * 3) & 7
+$$;
+
+create or replace function trunkline._set_wake_ups(queue_id int, wake_ups bigint) returns void language plpgsql as $$
+declare
+  counts regclass := trunkline._sequence('wake_ups', queue_id / 20);
+  shift int := queue_id % 20 * 3;
+begin
+  perform setval(counts, coalesce(pg_sequence_last_value(counts), 0) & ~(7::bigint << shift) | (wake_ups << shift));
+end $$;
+
 create or replace function trunkline._has_idle_worker(queue_id int) returns boolean language sql as $$
-  select pg_sequence_last_value(trunkline._sequence('wakes', queue_id)) < 5
+  select trunkline._wake_ups_left(queue_id) > 0
 $$;
 
 create or replace function trunkline._wake(q trunkline._queue) returns void language plpgsql as $$
+declare
+  wake_ups bigint := trunkline._wake_ups_left(q.id);
+  woken text;
 begin
-  if trunkline._has_idle_worker(q.id) then
-    if trunkline._may_notify() and current_setting('trunkline.woken', true) is distinct from q.id::text then
-      perform nextval(trunkline._sequence('wakes', q.id)), set_config('trunkline.woken', q.id::text, true),
+  if wake_ups > 0 then
+    woken := coalesce(nullif(current_setting('trunkline.woken', true), ''), ',');
+    if trunkline._may_notify() and strpos(woken, ',' || q.id || ',') = 0 then
+      perform trunkline._set_wake_ups(q.id, wake_ups - 1), set_config('trunkline.woken', woken || q.id || ',', true),
               pg_notify('trunkline', q.name);
     end if;
   end if;
+end $$;
+
+-- The sequence is made here and not with the queue, since this transaction is sure to be brief.
+create or replace function trunkline._ask_for_wake_ups(queue_id int) returns void language plpgsql as $$
+begin
+  if trunkline._sequence('wake_ups', queue_id / 20) is null then
+    if not pg_try_advisory_xact_lock(trunkline._sequence_lock(), queue_id / 20) then
+      return;
+    end if;
+    execute format('create sequence if not exists trunkline._wake_ups_%s minvalue 0', queue_id / 20);
+  end if;
+  perform trunkline._set_wake_ups(queue_id, 4);
 end $$;
 
 -- Listeners that never say when they are idle, as PGMQ's clients, have channels of their own. The 'notified' sequence
@@ -56,7 +86,7 @@ begin
     queue := queues[i];
     select * into q from trunkline._queue x where lower(x.name) = lower(queue);
     continue when not found;
-    f := trunkline._floor_of(q.id);
+    f := trunkline._floor_for_claims(q.id);
     started := clock_timestamp();
     select min(head.visible_at) into due
       from trunkline._lanes(f) l, lateral (
@@ -73,8 +103,8 @@ begin
     end if;
     due_in_ms := date_part('epoch', due - started) * 1000;
     -- Also when something is due: another worker may take that, and leave this one idle.
-    if listening and coalesce(pg_sequence_last_value(trunkline._sequence('wakes', q.id)) > 2, true) then
-      perform setval(trunkline._sequence('wakes', q.id), 1);
+    if listening and trunkline._wake_ups_left(q.id) < 3 then
+      perform trunkline._ask_for_wake_ups(q.id);
     end if;
     return next;
   end loop;

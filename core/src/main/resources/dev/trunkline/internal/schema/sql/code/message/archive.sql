@@ -1,23 +1,38 @@
--- The archive. A row goes to the partition of the day on which it expires, so that retention is a dropped table.
--- If maintenance has not made that partition, or the row never expires, it goes to _archive_rest.
+-- The archive. Deleting each row would cost as much as archiving it, and a table for each day would stop a subscriber,
+-- which lacks it. So there are 16 parts. Maintenance gives each a window of expiry times, and empties it at the end.
+-- A row for which there is no part, or that never expires, goes to _archive_rest, and is deleted on its own.
 
-create or replace function trunkline._archive_partition(day date) returns text language sql stable as $$
-  select 'trunkline._archive_' || to_char(day, 'YYYYMMDD')
+-- A window is a day, or the largest power of two days within a third of the retention. So one retention needs at most
+-- 8 parts, and the windows of different ones often end together.
+create or replace function trunkline._window_end(expiry timestamptz, retention interval) returns timestamptz
+language sql stable as $$
+  select date_bin(w.width, expiry, 'epoch') + w.width
+    from (select interval '24 hours' * 2 ^ floor(ln(greatest(date_part('epoch', retention) / 86400 / 3, 1)) / ln(2))
+         ) w (width)
 $$;
+
+-- Null if there is none that is emptied soon enough after the expiry.
+create or replace function trunkline._archive_part(expiry timestamptz, retention interval) returns int
+language plpgsql as $$
+begin
+  if retention is null then
+    return null;
+  end if;
+  return (select w.part from trunkline._archive_window w
+           where w.ends_at between expiry and trunkline._window_end(expiry, retention) order by w.ends_at limit 1);
+end $$;
 
 -- Copies rows that the caller has locked: all of their messages, or those with the chosen ids.
 create or replace function trunkline._keep(q trunkline._queue, places tid[], chosen bigint[]) returns void language plpgsql as $$
 declare
   moment timestamptz := clock_timestamp();
   expiry timestamptz := coalesce(moment + q.archive_for, 'infinity');
-  day date := (expiry at time zone 'UTC')::date;
+  part date := coalesce(date '0001-01-01' + trunkline._archive_part(expiry, q.archive_for), 'infinity');
 begin
-  -- The partition is looked for under the statement's lock, so that it can neither come nor go meanwhile.
   insert into trunkline._archive (expires_on, expires_at, queue_id, id, enqueued_at, due_at, claimed_at, visible_at,
                                   finished_at, attempt, priority, key, body, headers)
-  select (select case when to_regclass(trunkline._archive_partition(day)) is null then 'infinity' else day end),
-         expiry, q.id, one.id, m.enqueued_at, m.due_at, m.claimed_at, m.visible_at, moment, m.attempt, m.priority,
-         m.key, one.body, one.headers
+  select part, expiry, q.id, one.id, m.enqueued_at, m.due_at, m.claimed_at, m.visible_at, moment, m.attempt,
+         m.priority, m.key, one.body, one.headers
     from trunkline._message m, trunkline._members(m) one
    where m.ctid = any (places) and (chosen is null or one.id in (select unnest(chosen)));
 end $$;
@@ -25,56 +40,6 @@ end $$;
 create or replace function trunkline.archive(queue text, id bigint, token bigint) returns boolean language plpgsql as $$
 begin
   return trunkline._ack(queue, array[id], array[token], archived => array[id]) is not null;
-end $$;
-
-create or replace function trunkline._resend(q trunkline._queue, kept refcursor) returns bigint language plpgsql as $$
-declare
-  stamp timestamptz := trunkline._stamp(q.id);
-  a record;
-  sent bigint := 0;
-begin
-  loop
-    fetch kept into a;
-    exit when not found;
-    perform trunkline._insert_row(q, a.priority, stamp, stamp, trunkline._text_bytes(a.body, a.headers), a.body,
-                                  a.headers, a.key);
-    sent := sent + 1;
-  end loop;
-  close kept;
-  perform trunkline._wake_for_new(q);
-  return sent;
-end $$;
-
-create or replace function trunkline.replay(queue text, ids bigint[]) returns bigint language plpgsql as $$
-declare
-  q trunkline._queue := trunkline._queue_to_work(queue);
-  moment timestamptz := clock_timestamp();
-  kept refcursor;
-begin
-  open kept no scroll for
-    select a.* from (select distinct unnest(ids) as id order by 1) given,
-           lateral (select x.priority, x.key, x.body, x.headers from trunkline._archive x
-                     where x.queue_id = q.id and x.id between given.id and given.id and x.expires_at > moment
-                     order by x.id limit 1) a;
-  return trunkline._resend(q, kept);
-end $$;
-
-create or replace function trunkline.replay_range(queue text, since timestamptz, until timestamptz default 'infinity')
-returns bigint language plpgsql as $$
-declare
-  q trunkline._queue := trunkline._queue_to_work(queue);
-  moment timestamptz := clock_timestamp();
-  kept refcursor;
-begin
-  if not coalesce(since <= until, false) then
-    perform trunkline._refuse(format('%L to %L is not a range of time', since, until),
-      'Give since before until. Either may be ''-infinity'' or ''infinity''.');
-  end if;
-  open kept no scroll for
-    select a.priority, a.key, a.body, a.headers from trunkline._archive a
-     where a.queue_id = q.id and a.finished_at >= since and a.finished_at < until and a.expires_at > moment
-     order by a.finished_at, a.id;
-  return trunkline._resend(q, kept);
 end $$;
 
 -- Returns true if there may be more.
@@ -89,40 +54,55 @@ begin
   return cardinality(expired) = 10000;
 end $$;
 
--- Makes the partitions for today's and tomorrow's acknowledgements, and drops the expired ones. That locks out all
--- archiving, so the caller must commit at once if this returns true. While a reader such as pg_dump is in the way,
--- it gives up after 100 ms and tries again in a minute.
-create or replace function trunkline._turn_archive() returns boolean language plpgsql set lock_timeout = '100 ms' as $$
+-- Gives the queue parts for what it archives now and in the next hour, as far as any is free.
+create or replace function trunkline._prepare_archive(q trunkline._queue) returns void language plpgsql as $$
+declare
+  expiry timestamptz;
+begin
+  foreach expiry in array array[clock_timestamp(), clock_timestamp() + interval '1 hour'] loop
+    expiry := expiry + q.archive_for;
+    continue when trunkline._archive_part(expiry, q.archive_for) is not null;
+    exit when not pg_try_advisory_xact_lock(trunkline._archive_lock(), 0);
+    insert into trunkline._archive_window (part, ends_at)
+    select n, trunkline._window_end(expiry, q.archive_for) from generate_series(1, 16) n
+     where n not in (select w.part from trunkline._archive_window w)
+       and trunkline._archive_part(expiry, q.archive_for) is null limit 1;
+  end loop;
+end $$;
+
+-- Empties the parts that have expired, and drops such days of version 1, which had a table for each. That locks out
+-- the archive's readers, so the caller must commit at once if this returns true. While a reader such as pg_dump is in
+-- the way, it gives up after 100 ms and tries again in a minute.
+create or replace function trunkline._clear_expired_archive() returns boolean language plpgsql as $$
 declare
   moment timestamptz := clock_timestamp();
-  changes text[];
-  change text;
+  callers_lock_timeout text := current_setting('lock_timeout');
+  expired record;
 begin
+  select * into expired from (
+    select format('truncate trunkline._archive_part_%s', w.part) as statement, w.part
+      from trunkline._archive_window w group by w.part having max(w.ends_at) < moment
+    union all
+    select 'drop table trunkline.' || c.relname, null from pg_inherits i join pg_class c on c.oid = i.inhrelid
+     where i.inhparent = 'trunkline._archive'::regclass and c.relname ~ '^_archive_\d{8}$'
+       and c.relname < '_archive_' || to_char(moment at time zone 'UTC', 'YYYYMMDD')) e limit 1;
+  if not found then
+    return false;
+  end if;
   perform from trunkline._archive_upkeep u where u.failed_at not between moment - interval '1 minute' and moment
       for update skip locked;
   if not found then
     return false;
   end if;
-  changes := array(
-    select distinct format('create table %1$s partition of trunkline._archive for values in (%2$L);
-                            alter table %1$s replica identity full',
-                           trunkline._archive_partition(d.day), to_char(d.day, 'YYYY-MM-DD'))
-      from trunkline._queue q, generate_series(0, 1) ahead,
-           lateral (select ((moment + q.archive_for) at time zone 'UTC')::date + ahead) d (day)
-     where q.archive_for is not null and to_regclass(trunkline._archive_partition(d.day)) is null
-    union all
-    select 'drop table trunkline.' || c.relname from pg_inherits i join pg_class c on c.oid = i.inhrelid
-     where i.inhparent = 'trunkline._archive'::regclass and c.relname ~ '^_archive_\d{8}$'
-       and 'trunkline.' || c.relname < trunkline._archive_partition((moment at time zone 'UTC')::date));
-  if changes = '{}' then
-    return false;
-  end if;
   begin
-    lock trunkline._archive;
-    foreach change in array changes[:20] loop
-      execute change;
-    end loop;
-  exception when lock_not_available then
+    perform set_config('lock_timeout', '100 ms', true);
+    -- Since the look above, another may have emptied it and given it out again.
+    delete from trunkline._archive_window w where w.part = expired.part and w.ends_at < moment;
+    if found or expired.part is null then
+      execute expired.statement;
+    end if;
+    perform set_config('lock_timeout', callers_lock_timeout, true);
+  exception when lock_not_available or undefined_table then
     update trunkline._archive_upkeep set failed_at = moment;
   end;
   return true;

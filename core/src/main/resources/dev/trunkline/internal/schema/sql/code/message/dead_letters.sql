@@ -16,7 +16,11 @@ begin
   insert into trunkline._dead_letter
          (queue_id, id, enqueued_at, died_at, attempt, bytes, priority, key, unique_key, body, headers, checkpoint,
           errors)
-  select m.queue_id, one.id, m.enqueued_at, clock_timestamp(), m.attempt,
+  select m.queue_id,
+         -- A sequence that was set back has given this id twice. See sequences.sql.
+         case when (select true from trunkline._dead_letter d where d.queue_id = q.id and d.id = one.id)
+              then nextval(trunkline._repair_ids(q)) else one.id end,
+         m.enqueued_at, clock_timestamp(), m.attempt,
          case when m.bodies is null then m.bytes else trunkline._text_bytes(one.body, one.headers) end, m.priority,
          m.key, m.unique_key, one.body, one.headers, m.checkpoint,
          trunkline._with_error(m.errors, m.attempt, given.reason)
@@ -42,26 +46,33 @@ declare
   stamp timestamptz := trunkline._stamp(q.id);
   places tid[];
   m trunkline._message;
-  revived bigint[] := '{}';
+  place tid;
+  revived tid[] := '{}';
 begin
   -- Holds off drop_queue, as a send does.
-  perform pg_sequence_last_value(trunkline._sequence('ids', q.id));
+  perform trunkline._ids(q);
   places := trunkline._lock_dead_letters(q, ids);
   select q.id, stamp, stamp + q.expire_after into m.queue_id, m.due_at, m.expires_at;
-  for m.id, m.priority, m.enqueued_at, m.bytes, m.key, m.unique_key, m.body, m.headers, m.checkpoint, m.errors in
-    select d.id, d.priority, d.enqueued_at, d.bytes, d.key, d.unique_key, d.body, d.headers, d.checkpoint, d.errors
+  for place, m.id, m.priority, m.enqueued_at, m.bytes, m.key, m.unique_key, m.body, m.headers, m.checkpoint, m.errors in
+    select d.ctid, d.id, d.priority, d.enqueued_at, d.bytes, d.key, d.unique_key, d.body, d.headers, d.checkpoint,
+           d.errors
       from trunkline._dead_letter d where d.ctid = any (places) order by d.unique_key, d.id
   loop
+    -- As in _make_dead_letters.
+    if (select x.id + x.members > m.id from trunkline._message x
+         where x.queue_id = q.id and x.id between trunkline._pack_start(q.packed, m.id) and m.id
+         order by x.id desc limit 1) then
+      m.id := nextval(trunkline._repair_ids(q));
+    end if;
     if trunkline._insert_unless_taken(m) then
-      revived := array_append(revived, m.id);
+      revived := array_append(revived, place);
     end if;
   end loop;
   if cardinality(revived) < cardinality(places) then
     raise warning '% dead letters of queue % were not redriven: live messages have their unique keys',
       cardinality(places) - cardinality(revived), to_json(q.name);
-    places := trunkline._lock_dead_letters(q, revived);
   end if;
-  delete from trunkline._dead_letter d where d.ctid = any (places);
+  delete from trunkline._dead_letter d where d.ctid = any (revived);
   perform trunkline._wake_for_new(q);
   return cardinality(revived);
 end $$;

@@ -25,7 +25,7 @@ declare
   stamp timestamptz := clock_timestamp();
 begin
   -- Holds off drop_queue, as a send does.
-  perform pg_sequence_last_value(trunkline._sequence('ids', q.id));
+  perform trunkline._ids(q);
   return query
     insert into trunkline._once as o (queue_id, key, expires_at)
     select q.id, given.key, stamp + q.once_for

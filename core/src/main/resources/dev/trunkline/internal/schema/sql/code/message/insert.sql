@@ -7,7 +7,7 @@ create or replace function trunkline._insert_row(
   key text default null, bodies jsonb[] default null, member_headers jsonb[] default null)
 returns bigint language plpgsql as $$
 declare
-  id bigint := nextval(trunkline._sequence('ids', q.id));
+  id bigint := nextval(trunkline._ids(q));
 begin
   insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes,
                                   key, body, headers, members, bodies, member_headers)
@@ -21,7 +21,7 @@ create or replace function trunkline._insert_rows(
   q trunkline._queue, lane smallint, stamp timestamptz, due timestamptz, sizes int[], bodies jsonb[], headers jsonb[],
   keys text[]) returns bigint[] language plpgsql as $$
 declare
-  id_sequence regclass := trunkline._sequence('ids', q.id);
+  id_sequence regclass := trunkline._ids(q);
   ids bigint[];
 begin
   with added as (

@@ -5,7 +5,7 @@
 create or replace function trunkline._batch_fill_wait(q trunkline._queue, wanted int, max_wait interval) returns bigint
 language plpgsql as $$
 declare
-  f trunkline._floor := trunkline._floor_of(q.id);
+  f trunkline._floor := trunkline._floor_for_claims(q.id);
   started timestamptz := clock_timestamp();
   due record;
   ready bigint := 0;

@@ -56,6 +56,34 @@ begin
   end if;
 end $$;
 
+-- For a claim that cannot tell how many rows it needs, since they may be packs or have to be set aside. Locks them one
+-- by one until it is sure of enough messages, since each row that is locked is kept from other claims.
+create or replace function trunkline._lock_enough(q trunkline._queue, f trunkline._floor, moment timestamptz,
+                                                  skipped_attempt int, messages int, max_rows int) returns tid[]
+language plpgsql as $$
+declare
+  due refcursor;
+  head record;
+  picked tid[] := '{}';
+begin
+  open due no scroll for
+    select x.* from trunkline._lanes(f) l, lateral (
+      select m.ctid, m.members, m.key is not null and not m.admitted or trunkline._must_retire(m, q, moment) as unsure
+        from trunkline._message m
+       where m.queue_id = q.id and m.lane = l.lane
+         and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= moment
+         and (m.lane > 0 or m.attempt is distinct from skipped_attempt)
+       order by m.visible_at, m.id for update skip locked) x;
+  while messages > 0 and cardinality(picked) < max_rows loop
+    fetch due into head;
+    exit when not found;
+    picked := array_append(picked, head.ctid);
+    messages := messages - case when head.unsure then 0 else head.members end;
+  end loop;
+  close due;
+  return picked;
+end $$;
+
 -- A message that crashes its worker takes its neighbours with it. So with isolate_crashes a claim takes fewer messages
 -- the more attempts a lapsed one has had, and takes it alone for its last. A worker that is running such a one passes
 -- skip_last_attempts, and gets no other.
@@ -66,10 +94,10 @@ create or replace function trunkline._claim_messages(
 returns setof trunkline._claim_row language plpgsql as $$
 #variable_conflict use_variable
 declare
-  f trunkline._floor := trunkline._floor_of(q.id);
+  f trunkline._floor := trunkline._floor_for_claims(q.id);
   skipped_attempt int := case when skip_last_attempts then q.max_attempts - 1 end;
-  allowed int := case when trunkline._is_limited(q) then trunkline._allowance(q, f, wanted, skipped_attempt)
-                      else wanted end;
+  allowed int := case when trunkline._is_limited(q)
+                      then trunkline._allowance(q, trunkline._floor_of(q.id), wanted, skipped_attempt) else wanted end;
   started timestamptz := clock_timestamp();
   taken int := 0;
   set_aside int := 0;
@@ -89,7 +117,7 @@ declare
   token bigint;
 begin
   loop
-    if chosen is null then
+    if chosen is null and stamp is null then
       select array_agg(x.ctid), count(*), sum(x.members), sum(x.bytes), max(x.attempt) filter (where x.lane = 0),
              bool_or(x.needs_screening), least(first_due, min(x.visible_at))
         into picked, seen, offered, bytes, lapsed_attempt, needs_screening, first_due
@@ -103,11 +131,12 @@ begin
                  order by m.visible_at, m.id for update skip locked) head
                limit asked) x;
     else
-      select array_agg(p), count(*), sum(m.members), sum(m.bytes), max(m.attempt) filter (where m.lane = 0), true,
-             least(first_due, min(m.visible_at))
+      picked := coalesce(chosen[:allowed], trunkline._lock_enough(q, f, started, skipped_attempt, allowed - taken, asked));
+      select array_agg(p), count(*), sum(m.members), sum(m.bytes), max(m.attempt) filter (where m.lane = 0),
+             bool_or(chosen is not null or trunkline._needs_screening(m, started)), least(first_due, min(m.visible_at))
         into picked, seen, offered, bytes, lapsed_attempt, needs_screening, first_due
-        from unnest(chosen[:allowed]) p join trunkline._message m on m.ctid = p;
-      chosen := '{}';
+        from unnest(picked) p join trunkline._message m on m.ctid = p;
+      chosen := chosen[:0];
     end if;
     exit when seen = 0;
 
@@ -149,9 +178,10 @@ begin
     bytes_left := bytes_left - bytes;
     stopped_early := stopped_early or set_aside >= 1000;
     exit when taken >= allowed or seen < asked or stopped_early;
-    -- As many rows as should do, going by the last ones: each row that is locked is kept from other claims.
-    asked := least(ceil((allowed - taken)::float8 * seen / greatest(offered, 0.25)), asked * 8::bigint,
-                   greatest(allowed - taken, 1000));
+    -- A row with a key may or may not be deliverable, so of those it asks for as many as should do, going by the last.
+    asked := case when set_aside = 0 then allowed - taken
+                  else least(ceil((allowed - taken)::float8 * seen / greatest(offered, 0.25)), asked * 8::bigint,
+                             greatest(allowed - taken, 1000)) end;
   end loop;
 
   if taken > 0 and q.rate_limit is not null then

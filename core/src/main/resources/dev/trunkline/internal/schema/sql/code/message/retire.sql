@@ -4,6 +4,12 @@ create or replace function trunkline._lapse_error(holder text) returns text lang
   select 'the lease ran out' || coalesce(' at ' || holder, '') || ': its holder died, hung or lost the database'
 $$;
 
+-- Of a row that is due. Null means no.
+create or replace function trunkline._must_retire(m trunkline._message, q trunkline._queue, moment timestamptz)
+returns boolean language sql immutable as $$
+  select m.expires_at <= moment or m.lane = 0 and (m.cancelled or m.attempt >= q.max_attempts)
+$$;
+
 -- Takes such rows among the picked ones out of the queue. The caller has their locks, and their keys'.
 -- Returns how many dead letters it made.
 create or replace function trunkline._retire_rows(q trunkline._queue, picked tid[], moment timestamptz) returns int
@@ -18,8 +24,7 @@ begin
                         else trunkline._lapse_error(m.holder) end) filter (where not m.cancelled)
     into cancelled, dead, reasons
     from trunkline._message m
-   where m.ctid = any (picked)
-     and (m.expires_at <= moment or m.lane = 0 and (m.cancelled or m.attempt >= q.max_attempts));
+   where m.ctid = any (picked) and trunkline._must_retire(m, q, moment) is true;
   if cancelled is not null then
     perform trunkline._remove(q, cancelled);
   end if;

@@ -47,7 +47,7 @@ begin
   select q.id, lane, due, stamp, due + q.expire_after into m.queue_id, m.priority, m.due_at, m.enqueued_at, m.expires_at;
   for n, m.id, m.body, m.headers, m.bytes, m.key, m.unique_key in
     select * from (
-      select x.n, nextval(trunkline._sequence('ids', q.id)), x.body, x.headers,
+      select x.n, nextval(trunkline._ids(q)), x.body, x.headers,
              trunkline._message_bytes(x.body, x.headers), trunkline._optional_key('the key', x.key),
              trunkline._optional_key('the unique key', x.unique_key) as unique_key
         from unnest(bodies, headers, keys, unique_keys) with ordinality x (body, headers, key, unique_key, n)) given

@@ -1,25 +1,37 @@
 -- Maintenance: steps of about 50 ms, safe to call from everywhere at once.
 
--- A time far in the future was set before the clock was set back.
-create or replace function trunkline._is_due(upkeep trunkline._upkeep, moment timestamptz) returns boolean language sql as $$
-  select upkeep.next_at <= moment or upkeep.next_at > clock_timestamp() + interval '5 seconds'
+-- Between two visits to a queue: 2 s, or longer among thousands of them, so that maintenance mostly rests.
+create or replace function trunkline._upkeep_interval() returns interval language plpgsql stable as $$
+begin
+  return (select least(greatest(c.reltuples * interval '3 ms', '2 s'), '30 s')
+            from pg_class c where c.oid = 'trunkline._queue'::regclass);
+end $$;
+
+-- A later visit was planned before the clock was set back.
+create or replace function trunkline._latest_visit() returns timestamptz language sql as $$
+  select clock_timestamp() + trunkline._upkeep_interval() + interval '3 s'
+$$;
+
+create or replace function trunkline._is_due(upkeep trunkline._upkeep, moment timestamptz) returns boolean
+language sql as $$
+  select upkeep.next_at <= moment or upkeep.next_at > trunkline._latest_visit()
 $$;
 
 -- One step for one queue, for a caller that has locked its upkeep.
-create or replace function trunkline._maintain_one_queue(upkeep trunkline._upkeep, deadline timestamptz,
-                                                         out unfinished boolean, out died int) language plpgsql as $$
-declare
-  q trunkline._queue := trunkline._queue_to_work((select x.name from trunkline._queue x where x.id = upkeep.queue_id));
+create or replace function trunkline._maintain_one_queue(q trunkline._queue, upkeep trunkline._upkeep,
+                                                         deadline timestamptz, out unfinished boolean, out died int)
+language plpgsql as $$
 begin
+  upkeep.last_id := pg_sequence_last_value(trunkline._repair_ids(q));
   select * into upkeep.sweep_before, upkeep.sweep_width
     from trunkline._sweep(q, deadline, upkeep.sweep_before, upkeep.sweep_width);
   upkeep.sweep_after_key := trunkline._sweep_keys(q, upkeep.sweep_after_key);
   select e.died, e.more into died, unfinished from trunkline._expire_messages(q) e;
   unfinished := true = any (array[unfinished, trunkline._forget_once_keys(q), trunkline._forget_unique_keys(q)]);
   update trunkline._upkeep u
-     set next_at = clock_timestamp() + case when unfinished then interval '1 us' else '2 seconds' end,
+     set next_at = clock_timestamp() + case when unfinished then interval '1 us' else trunkline._upkeep_interval() end,
          sweep_before = upkeep.sweep_before, sweep_width = upkeep.sweep_width,
-         sweep_after_key = upkeep.sweep_after_key
+         sweep_after_key = upkeep.sweep_after_key, last_id = upkeep.last_id
    where u.queue_id = q.id;
 end $$;
 
@@ -29,31 +41,46 @@ language plpgsql as $$
 declare
   started timestamptz := clock_timestamp();
   deadline timestamptz := started + interval '50 ms';
+  latest timestamptz := trunkline._latest_visit();
+  due_id int;
   upkeep trunkline._upkeep;
+  q trunkline._queue;
   step record;
 begin
   select false, '{}', '{}' into more, dead_queues, deaths;
   if trunkline._is_being_restored() then
     return;
-  elsif trunkline._turn_archive() then
+  elsif trunkline._clear_expired_archive() then
     more := true;
     return;
   end if;
   more := trunkline._trim_archive_rest();
+  for due_id in
+    (select u.queue_id from trunkline._upkeep u where u.next_at > latest order by u.next_at)
+    union all
+    (select u.queue_id from trunkline._upkeep u where u.next_at <= started order by u.next_at)
   loop
-    select * into upkeep from trunkline._upkeep u where trunkline._is_due(u, started)
-     order by u.next_at limit 1 for update skip locked;
-    if not found or clock_timestamp() > deadline then
-      more := more or found;
+    -- Only once it has visited one, or a slow start would be all that it ever does.
+    if q.id is not null and clock_timestamp() > deadline then
+      more := true;
       return;
     end if;
-    step := trunkline._maintain_one_queue(upkeep, deadline);
+    select * into upkeep from trunkline._upkeep u where u.queue_id = due_id and trunkline._is_due(u, started)
+       for update skip locked;
+    continue when not found;
+    q := trunkline._queue_to_work((select x.name from trunkline._queue x where x.id = due_id));
+    step := trunkline._maintain_one_queue(q, upkeep, deadline);
     more := more or step.unfinished;
     if step.died > 0 then
-      dead_queues := dead_queues || (select q.name from trunkline._queue q where q.id = upkeep.queue_id);
+      dead_queues := dead_queues || q.name;
       deaths := deaths || step.died;
     end if;
+    if q.archive_for is not null then
+      perform trunkline._prepare_archive(q);
+    end if;
   end loop;
+  -- Once in a pass, since it reads the list of all sequences.
+  more := trunkline._drop_unused_sequences() or more;
 end $$;
 
 create or replace function trunkline.maintain() returns boolean language plpgsql as $$

@@ -8,6 +8,7 @@ declare
   q trunkline._queue := trunkline._queue_named(queue);
 begin
   perform trunkline._checked_name('schedule', name), trunkline._message_bytes(body, headers);
+  perform trunkline._ids(q);  -- holds off drop_queue
   insert into trunkline._schedule as s
   values (name, q.id, cron, zone, every, missed, first_at, null, body, headers, priority, key, unique_key)
   on conflict on constraint _schedule_pkey do update

@@ -17,6 +17,7 @@ create or replace function trunkline.subscribe(queue text, pattern text) returns
 declare
   q trunkline._queue := trunkline._queue_named(queue);
 begin
+  perform trunkline._ids(q);  -- holds off drop_queue
   -- The expression matches the topic with a dot in front.
   insert into trunkline._subscription (queue_id, pattern, prefix, expression)
   select q.id, subscribe.pattern, rtrim(substring(subscribe.pattern from '^[^*#]*'), '.'),
@@ -35,11 +36,14 @@ begin
   return found;
 end $$;
 
-create or replace function trunkline._subscribers(topic text) returns setof text language sql stable as $$
-  select q.name from trunkline._queue q
-   where q.id in (select s.queue_id from trunkline._subscription s
-                   where case when starts_with(topic, s.prefix) then '.' || topic ~ s.expression end)
-   order by q.id
+-- Without any that is being dropped, so that the others still get their copies.
+create or replace function trunkline._subscribers(topic text) returns setof text language sql as $$
+  select (matching.q).name
+    from (select q from trunkline._queue q
+           where q.id in (select s.queue_id from trunkline._subscription s
+                           where case when starts_with(topic, s.prefix) then '.' || topic ~ s.expression end)
+           order by q.id offset 0) matching
+   where trunkline._ids_unless_dropped(matching.q) is not null
 $$;
 
 create or replace function trunkline.publish(
