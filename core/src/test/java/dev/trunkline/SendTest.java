@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.trunkline.internal.Engines;
 import dev.trunkline.support.JavaTest;
 import dev.trunkline.support.Session;
 import java.math.BigDecimal;
@@ -134,6 +135,10 @@ class SendTest extends JavaTest {
         var jobs = jobs();
         Session caller = db.begin();
         jobs.sendEach(caller.connection(), List.of(1, 2), (n, options) -> options.priority(n));
+        Engines.of(trunkline).joinTransactions(caller::connection);
+        jobs.sendEach(List.of(3, 4), (n, options) -> options.priority(n));
+        Engines.of(trunkline).joinTransactions(() -> null);
+        assertThat(caller.number("select count(*) from trunkline.messages")).isEqualTo(4);
         caller.run("rollback");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> jobs.sendEach(List.of(1, 9), (n, options) -> options.priority(n)));
