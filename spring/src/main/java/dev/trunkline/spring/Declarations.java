@@ -1,15 +1,20 @@
 package dev.trunkline.spring;
 
 import dev.trunkline.QueueSettings;
+import dev.trunkline.Schedule;
 import dev.trunkline.Trunkline;
 import dev.trunkline.internal.check.Json;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Writes the queues and schedules of the application's properties to the database. */
 final class Declarations {
+    private static final Logger LOG = LoggerFactory.getLogger(Declarations.class);
+
     private Declarations() {}
 
     static void queues(Trunkline trunkline, TrunklineProperties properties) {
@@ -52,15 +57,16 @@ final class Declarations {
         }
         JsonNode body = body(schedule.body());
         var queue = trunkline.queue(schedule.queue(), JsonNode.class);
-        ifSet(
-                schedule.cron(),
-                cron -> trunkline.schedule(
-                        name,
-                        cron,
-                        schedule.zone(),
-                        queue,
-                        body,
-                        options -> options.missedRuns(schedule.missedRuns())));
+        ifSet(schedule.cron(), cron -> {
+            Schedule declared = trunkline.schedule(
+                    name, cron, schedule.zone(), queue, body, options -> options.missedRuns(schedule.missedRuns()));
+            // The command line's default is the machine's zone.
+            LOG.info(
+                    "Schedule {} runs at {}. Its zone is trunkline.schedules.{}.zone, or else UTC.",
+                    name,
+                    declared.timing(),
+                    name);
+        });
         ifSet(
                 schedule.every(),
                 every -> trunkline.schedule(

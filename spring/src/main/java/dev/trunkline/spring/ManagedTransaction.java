@@ -4,9 +4,10 @@ import dev.trunkline.internal.db.BorrowedConnection;
 import dev.trunkline.internal.db.Sql;
 import dev.trunkline.internal.handler.HandlerTransaction;
 import java.sql.Connection;
-import javax.sql.DataSource;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
@@ -20,23 +21,23 @@ final class ManagedTransaction implements HandlerTransaction {
 
     private final PlatformTransactionManager manager;
     private final TransactionStatus status;
-    private final DataSource dataSource;
+    private final BoundConnections bound;
 
-    ManagedTransaction(PlatformTransactionManager manager, TransactionDefinition definition, DataSource dataSource) {
+    ManagedTransaction(PlatformTransactionManager manager, TransactionDefinition definition, BoundConnections bound) {
         this.manager = manager;
-        this.dataSource = dataSource;
+        this.bound = bound;
         status = manager.getTransaction(definition);
     }
 
     @Override
     public Connection connection() {
-        Connection connection = CallersTransaction.on(dataSource);
-        if (connection == null) {
+        List<ConnectionHolder> open = bound.ofTransactions();
+        if (open.isEmpty()) {
             throw new IllegalArgumentException(
                     "its transaction manager does not work on Trunkline's data source, so its writes cannot commit with"
                             + " the acknowledgement. Name the right manager, or move @Transactional to a method that it calls.");
         }
-        return connection;
+        return open.get(0).getConnection();
     }
 
     @Override

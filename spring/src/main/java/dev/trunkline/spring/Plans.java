@@ -1,12 +1,6 @@
 package dev.trunkline.spring;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.springframework.transaction.TransactionDefinition.ISOLATION_DEFAULT;
-import static org.springframework.transaction.TransactionDefinition.ISOLATION_READ_COMMITTED;
-import static org.springframework.transaction.TransactionDefinition.PROPAGATION_MANDATORY;
-import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
-import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRED;
-import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
 
 import dev.trunkline.Trunkline;
 import dev.trunkline.internal.Engines;
@@ -18,33 +12,25 @@ import dev.trunkline.internal.worker.QueueSource;
 import dev.trunkline.internal.worker.WorkerPlan;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.annotation.AnnotationTransactionAttributeSource;
-import org.springframework.transaction.interceptor.TransactionAttribute;
-import org.springframework.transaction.support.DefaultTransactionDefinition;
-import org.springframework.util.StringUtils;
 
 /** Turns a handler method, its annotations and the properties into a worker's plan. */
 final class Plans {
-    private static final Set<Integer> NEED_A_TRANSACTION =
-            Set.of(PROPAGATION_REQUIRED, PROPAGATION_MANDATORY, PROPAGATION_NESTED, PROPAGATION_REQUIRES_NEW);
-
     private final Trunkline trunkline;
     private final TrunklineProperties properties;
     private final ConfigurableApplicationContext context;
-    private final AnnotationTransactionAttributeSource attributes = new AnnotationTransactionAttributeSource(false);
+    private final HandlerTransactions transactions;
 
     Plans(Trunkline trunkline, TrunklineProperties properties, ConfigurableApplicationContext context) {
         this.trunkline = trunkline;
         this.properties = properties;
         this.context = context;
+        transactions = new HandlerTransactions(
+                context.getBeanFactory(),
+                new BoundConnections(Engines.of(trunkline).store().database().dataSource()));
     }
 
     WorkerPlan of(HandlerMethod handler) {
@@ -89,40 +75,11 @@ final class Plans {
 
     private HandlerInvoker<?> invoker(HandlerMethod handler) {
         HandlerContext handlerContext = Engines.of(trunkline).context();
-        TransactionAttribute attribute = attributes.getTransactionAttribute(handler.method, handler.beanType);
-        if (attribute == null
-                || attribute.isReadOnly()
-                || !NEED_A_TRANSACTION.contains(attribute.getPropagationBehavior())) {
-            return HandlerInvoker.of(handlerContext, handler.bodyType, handler::call);
-        }
-        return HandlerInvoker.inTransaction(
-                handlerContext, handler.bodyType, transactions(attribute), (tx, batch) -> handler.call(batch));
-    }
-
-    /** They enclose the method's own {@code @Transactional}, which joins them. */
-    private Supplier<HandlerTransaction> transactions(TransactionAttribute attribute) {
-        if (attribute.getPropagationBehavior() == PROPAGATION_REQUIRES_NEW) {
-            throw new IllegalArgumentException(
-                    "with REQUIRES_NEW its writes would commit apart from the acknowledgement. Leave the propagation out.");
-        }
-        if (!Set.of(ISOLATION_DEFAULT, ISOLATION_READ_COMMITTED).contains(attribute.getIsolationLevel())) {
-            throw new IllegalArgumentException("an acknowledgement needs READ COMMITTED. Leave the isolation out.");
-        }
-        PlatformTransactionManager manager = StringUtils.hasText(attribute.getQualifier())
-                ? BeanFactoryAnnotationUtils.qualifiedBeanOfType(
-                        context.getBeanFactory(),
-                        PlatformTransactionManager.class,
-                        resolved(Objects.toString(attribute.getQualifier())))
-                : context.getBean(PlatformTransactionManager.class);
-        var definition = new DefaultTransactionDefinition(PROPAGATION_REQUIRES_NEW);
-        definition.setTimeout(attribute.getTimeout());
-        Supplier<HandlerTransaction> transactions = () -> new ManagedTransaction(
-                manager, definition, Engines.of(trunkline).store().database().dataSource());
-        // A wrong manager shows now, and not at the first message.
-        try (HandlerTransaction trial = transactions.get()) {
-            var unused = trial.connection();
-        }
-        return transactions;
+        Supplier<HandlerTransaction> enclosing = transactions.around(handler).orElse(null);
+        return enclosing == null
+                ? HandlerInvoker.of(handlerContext, handler.bodyType, handler::call)
+                : HandlerInvoker.inTransaction(
+                        handlerContext, handler.bodyType, enclosing, (tx, batch) -> handler.call(batch));
     }
 
     private @Nullable Duration duration(@Nullable Duration property, String annotated) {

@@ -2,6 +2,7 @@ package dev.trunkline.spring;
 
 import dev.trunkline.Trunkline;
 import dev.trunkline.internal.Engines;
+import dev.trunkline.internal.db.Database;
 import dev.trunkline.internal.engine.Engine;
 import java.util.Optional;
 import javax.sql.DataSource;
@@ -14,6 +15,7 @@ import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitializat
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.transaction.ConfigurableTransactionManager;
 
 /** Opens a {@link Trunkline} on the application's data source, and runs its {@link QueueHandler}s. */
 @AutoConfiguration
@@ -35,7 +37,7 @@ public final class TrunklineAutoConfiguration {
     @DependsOnDatabaseInitialization
     Trunkline trunkline(DataSource dataSource, TrunklineProperties properties, BeanFactory beans) {
         var buffer = properties.sendBuffer();
-        return Trunkline.open(CallersTransaction.poolBehind(dataSource), options -> {
+        return Trunkline.open(DataSourceProxies.poolBehind(dataSource), options -> {
             options.migrate(properties.migrate())
                     .listen(properties.listen())
                     .sendBuffer((int) Math.min(buffer.size().toBytes(), Integer.MAX_VALUE), buffer.maxWait())
@@ -50,11 +52,21 @@ public final class TrunklineAutoConfiguration {
     static BeanPostProcessor trunklineSetUp(BeanFactory beans) {
         return new BeanPostProcessor() {
             @Override
+            public Object postProcessBeforeInitialization(Object bean, String name) {
+                if (bean instanceof ConfigurableTransactionManager manager) {
+                    TransactionEnds.watch(manager);
+                }
+                return bean;
+            }
+
+            @Override
             public Object postProcessAfterInitialization(Object bean, String name) {
                 if (bean instanceof Trunkline trunkline) {
                     Engine engine = Engines.of(trunkline);
-                    engine.joinTransactions(
-                            new CallersTransaction(engine.store().database().dataSource()));
+                    Database database = engine.store().database();
+                    // A transaction-aware proxy would lend the caller's connection for Trunkline's own commits.
+                    database.borrowFrom(DataSourceProxies.poolBehind(database.dataSource()));
+                    engine.joinTransactions(new CallersTransaction(new BoundConnections(database.dataSource())));
                     Declarations.queues(trunkline, beans.getBean(TrunklineProperties.class));
                 }
                 return bean;

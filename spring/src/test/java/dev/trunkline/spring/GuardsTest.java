@@ -18,6 +18,7 @@ class GuardsTest extends LibraryBoundaries {
                 "dev.trunkline.micrometer",
                 "org.springframework..",
                 "io.micrometer..",
+                "org.postgresql.core",
                 "org.slf4j..",
                 "tools.jackson..",
                 "com.fasterxml.jackson..");

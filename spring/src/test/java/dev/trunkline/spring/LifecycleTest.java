@@ -12,8 +12,11 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -111,6 +114,26 @@ class LifecycleTest {
                             .queryForObject("select max_attempts from trunkline.queues", Integer.class))
                     .isEqualTo(3);
         }
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void theStartSaysWhichZoneEachScheduleHas(CapturedOutput log) {
+        SmallApplication.with()
+                .properties(
+                        "logging.level.dev.trunkline.spring.Declarations=info",
+                        "trunkline.schedules.plain.queue=jobs",
+                        "trunkline.schedules.plain.cron=0 3 * * *",
+                        "trunkline.schedules.zoned.queue=jobs",
+                        "trunkline.schedules.zoned.cron=0 4 * * *",
+                        "trunkline.schedules.zoned.zone=Asia/Tokyo")
+                .run()
+                .close();
+
+        assertThat(log.getOut())
+                .contains(
+                        "Schedule plain runs at 0 3 * * * in UTC. Its zone is trunkline.schedules.plain.zone",
+                        "Schedule zoned runs at 0 4 * * * in Asia/Tokyo.");
     }
 
     @Test

@@ -12,12 +12,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.annotation.TransactionManagementConfigurer;
 import org.springframework.transaction.annotation.Transactional;
 
 /** Each stops the start, and says what to do. */
@@ -82,6 +84,53 @@ class MistakesTest {
         void handle(String body) {}
     }
 
+    @Qualifier("other")
+    static class OtherDatabaseByQualifier {
+        @Bean
+        static PlatformTransactionManager other() {
+            return OtherDatabase.other();
+        }
+
+        @QueueHandler("jobs")
+        @Transactional
+        void handle(String body) {}
+    }
+
+    static class OtherDatabaseByDefault {
+        @Bean
+        static TransactionManagementConfigurer configurer() {
+            return OtherDatabase::other;
+        }
+
+        @QueueHandler("jobs")
+        @Transactional
+        void handle(String body) {}
+    }
+
+    static class KeepsWrites {
+        @QueueHandler("jobs")
+        @Transactional(noRollbackFor = IllegalStateException.class)
+        void handle(String body) {}
+    }
+
+    @Transactional(noRollbackForClassName = "IllegalStateException")
+    static class KeepsWritesInTheWholeClass {
+        @QueueHandler("jobs")
+        void handle(String body) {}
+    }
+
+    static class KeepsWritesInJakarta {
+        @QueueHandler("jobs")
+        @jakarta.transaction.Transactional(dontRollbackOn = IllegalStateException.class)
+        void handle(String body) {}
+    }
+
+    static class NeedsAReadOnlyTransaction {
+        @QueueHandler("jobs")
+        @Transactional(readOnly = true, propagation = Propagation.MANDATORY)
+        void handle(String body) {}
+    }
+
     static Stream<Arguments> handlers() {
         return Stream.of(
                 arguments(NoParameter.class, "it must take one parameter"),
@@ -92,6 +141,12 @@ class MistakesTest {
                 arguments(Rivals.class, "handles the same queue"),
                 arguments(CommitsApart.class, "Leave the propagation out"),
                 arguments(Serializable.class, "needs READ COMMITTED"),
+                arguments(KeepsWrites.class, "with noRollbackFor"),
+                arguments(KeepsWritesInTheWholeClass.class, "with noRollbackFor"),
+                arguments(KeepsWritesInJakarta.class, "dontRollbackOn"),
+                arguments(NeedsAReadOnlyTransaction.class, "MANDATORY would fail every message"),
+                arguments(OtherDatabaseByQualifier.class, "does not work on Trunkline's data source"),
+                arguments(OtherDatabaseByDefault.class, "does not work on Trunkline's data source"),
                 arguments(OtherDatabase.class, "does not work on Trunkline's data source"));
     }
 

@@ -1,50 +1,65 @@
 package dev.trunkline.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 
 import dev.trunkline.Batch;
 import dev.trunkline.Delivery;
 import dev.trunkline.MessageQueue;
 import dev.trunkline.Trunkline;
 import dev.trunkline.spring.shop.Purchase;
-import dev.trunkline.testkit.TrunklineExtension;
 import jakarta.persistence.EntityManagerFactory;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import javax.sql.DataSource;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
+import org.hibernate.resource.jdbc.spi.StatementInspector;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
-import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
-import org.springframework.transaction.support.TransactionTemplate;
 
-/** The same promises with JDBC and with JPA, on real workers, and on a pool that has autocommit off. */
+/** The same promises with JDBC and with JPA, on real workers, and mostly on a pool that has autocommit off. */
 class TransactionsTest {
     @Nested
     class WithJdbc extends Promises {
         WithJdbc() {
             super(Jdbc.class);
+        }
+
+        @Test
+        void aSendRollsBackWithItsSavepointAndTheTransactionGoesOn() {
+            main.executeWithoutResult(status -> {
+                out.send(1);
+                with(main, PROPAGATION_NESTED).executeWithoutResult(nested -> {
+                    out.send(2);
+                    nested.setRollbackOnly();
+                });
+                with(main, PROPAGATION_NESTED).executeWithoutResult(nested -> out.send(3));
+                out.send(4);
+                assertThat(sent()).isEmpty();
+            });
+
+            assertThat(sent()).containsExactly(1, 3, 4);
         }
     }
 
@@ -52,6 +67,56 @@ class TransactionsTest {
     class WithJpa extends Promises {
         WithJpa() {
             super(Jpa.class);
+        }
+
+        @Test
+        void aSendFromTheFlushDuringTheCommitJoins() {
+            observer.execute("insert into purchase values (1, 0)");
+            var factory = context.getBean(EntityManagerFactory.class);
+            var entities = SharedEntityManagerCreator.createSharedEntityManager(factory);
+            List<Integer> seenEarly = new ArrayList<>();
+            Jpa.duringFlush = () -> {
+                out.send(1);
+                seenEarly.addAll(sent());
+            };
+            try {
+                main.executeWithoutResult(status -> entities.remove(entities.find(Purchase.class, 1L)));
+            } finally {
+                Jpa.duringFlush = () -> {};
+            }
+
+            assertThat(seenEarly).isEmpty();
+            assertThat(sent()).containsExactly(1);
+        }
+
+        @Test
+        void aNestedHandlerStopsTheStartSinceJpaHasNoSavepoints() {
+            var beans = new DefaultListableBeanFactory();
+            beans.registerSingleton("nests", new Nests());
+            HandlerMethod handler = HandlerMethod.findAll(beans).get(0);
+            var plans = new Plans(trunkline, context.getBean(TrunklineProperties.class), context);
+
+            assertThatThrownBy(() -> plans.of(handler))
+                    .hasMessageContaining("Leave the propagation and the isolation out");
+        }
+    }
+
+    @Nested
+    class WithAutocommit extends SendPromises {
+        WithAutocommit() {
+            super(List.of(Jdbc.class), "autocommit=true");
+        }
+
+        @Test
+        void aSendTakesNoSecondConnectionBesideOneInAutocommit() {
+            other.executeWithoutResult(status -> {
+                String session = jdbc.queryForObject("select pg_backend_pid()::text", String.class);
+                out.send(1);
+
+                assertThat(observer.queryForObject(
+                                "select query from pg_stat_activity where pid = ?::int", String.class, session))
+                        .contains("trunkline.");
+            });
         }
     }
 
@@ -63,16 +128,26 @@ class TransactionsTest {
     }
 
     static class Jpa {
+        static volatile Runnable duringFlush = () -> {};
+
         @Bean
         LocalContainerEntityManagerFactoryBean entityManagerFactory(DataSource dataSource) {
             var factory = new LocalContainerEntityManagerFactoryBean();
             factory.setDataSource(dataSource);
             factory.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
             factory.setPackagesToScan(Purchase.class.getPackageName());
+            factory.getJpaPropertyMap().put("hibernate.session_factory.statement_inspector", (StatementInspector)
+                    sql -> {
+                        if (sql.startsWith("delete")) {
+                            duringFlush.run();
+                        }
+                        return sql;
+                    });
             return factory;
         }
 
         @Bean
+        @Primary
         PlatformTransactionManager transactionManager(EntityManagerFactory factory) {
             return new JpaTransactionManager(factory);
         }
@@ -82,6 +157,12 @@ class TransactionsTest {
             var entities = SharedEntityManagerCreator.createSharedEntityManager(factory);
             return id -> entities.persist(new Purchase(id));
         }
+    }
+
+    static class Nests {
+        @QueueHandler("jobs")
+        @Transactional(propagation = Propagation.NESTED)
+        void handle(String body) {}
     }
 
     /** What a handler does on its first attempt, after its write. */
@@ -95,6 +176,7 @@ class TransactionsTest {
 
     static class Handlers {
         static final AtomicInteger CALLS = new AtomicInteger();
+        static final AtomicReference<String> SEEN = new AtomicReference<>();
 
         private final LongConsumer writer;
         private final JdbcTemplate jdbc;
@@ -124,6 +206,22 @@ class TransactionsTest {
             }
         }
 
+        @QueueHandler("attributes")
+        @Transactional(timeoutString = "${seconds}")
+        void describe(int unused) {
+            var holder = (ConnectionHolder) TransactionSynchronizationManager.getResource(jdbc.getDataSource());
+            SEEN.set(TransactionSynchronizationManager.getCurrentTransactionName() + " has a timeout: "
+                    + holder.hasTimeout());
+        }
+
+        @QueueHandler("jakarta")
+        @jakarta.transaction.Transactional
+        void fail(int id) throws IOException {
+            writer.accept(id);
+            out.send(id);
+            throw new IOException("Spring alone would commit");
+        }
+
         @QueueHandler(value = "stuck", timeout = "300ms")
         @Transactional
         void hang(long id) {
@@ -138,102 +236,34 @@ class TransactionsTest {
         }
     }
 
-    @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-    abstract static class Promises {
-        private final Class<?> setUp;
-        private ConfigurableApplicationContext context;
-        private SingleConnectionDataSource outside;
-        private JdbcTemplate observer;
-        private Trunkline trunkline;
-        private MessageQueue<Integer> out;
-        private TransactionTemplate transaction;
-
+    abstract static class Promises extends SendPromises {
         Promises(Class<?> setUp) {
-            this.setUp = setUp;
-        }
-
-        @BeforeAll
-        void start() {
-            String url = TrunklineExtension.newDatabaseUrl();
-            outside = new SingleConnectionDataSource(url, true);
-            observer = new JdbcTemplate(outside);
-            observer.execute("create table purchase (id bigint primary key, invoices int)");
-            context = SmallApplication.on(url, setUp, Handlers.class)
-                    .properties(
-                            "autocommit=false",
-                            "trunkline.queues.mishaps.backoff.min=0",
-                            "trunkline.queues.stuck.max-attempts=1",
-                            "trunkline.queues.batches.max-attempts=1")
-                    .run();
-            trunkline = context.getBean(Trunkline.class);
-            out = trunkline.queue("out", Integer.class);
-            out.subscribe("topic");
-            transaction = new TransactionTemplate(context.getBean(PlatformTransactionManager.class));
-        }
-
-        @AfterAll
-        void stop() {
-            context.close();
-            outside.destroy();
-        }
-
-        @BeforeEach
-        void clean() {
-            observer.execute("delete from purchase; select trunkline.purge('out')");
+            super(
+                    List.of(setUp, Handlers.class),
+                    "autocommit=false",
+                    "seconds=600",
+                    "trunkline.queues.mishaps.backoff.min=0",
+                    "trunkline.queues.stuck.max-attempts=1",
+                    "trunkline.queues.batches.max-attempts=1");
         }
 
         @Test
-        void everyKindOfSendCommitsWithTheTransaction() {
-            transaction.executeWithoutResult(status -> {
-                writeAndSend();
-                assertThat(sent()).isEmpty();
-            });
+        void aHandlersAttributesReachItsTransaction() {
+            trunkline.queue("attributes", Integer.class).send(1);
 
-            assertThat(written()).containsExactly(1);
-            assertThat(sent()).containsExactly(1, 2, 3);
+            awaitNoneLive("attributes");
+            assertThat(Handlers.SEEN).hasValue(Handlers.class.getName() + ".describe has a timeout: true");
         }
 
         @Test
-        void everyKindOfSendRollsBackWithTheTransaction() {
-            transaction.executeWithoutResult(status -> {
-                writeAndSend();
-                status.setRollbackOnly();
-            });
+        void aHandlerUnderJakartasAnnotationRollsBackOnACheckedException() {
+            trunkline
+                    .queue("jakarta", Integer.class, settings -> settings.maxAttempts(1))
+                    .send(1);
 
+            awaitNoneLive("jakarta");
             assertThat(written()).isEmpty();
             assertThat(sent()).isEmpty();
-        }
-
-        @Test
-        void aSendOutsideTheTransactionIsItsOwnCommit() {
-            out.send(1);
-            transaction.executeWithoutResult(status -> {
-                inner(TransactionDefinition.PROPAGATION_REQUIRES_NEW, () -> out.send(2));
-                inner(TransactionDefinition.PROPAGATION_NOT_SUPPORTED, () -> out.send(3));
-                out.sendAsync(4).join();
-                out.send(5);
-                status.setRollbackOnly();
-            });
-
-            assertThat(sent()).containsExactly(1, 2, 3, 4);
-        }
-
-        @Test
-        void aSendInACallbackAfterTheCommitIsNotLost() {
-            transaction.executeWithoutResult(status ->
-                    TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-                        @Override
-                        public void afterCommit() {
-                            out.send(1);
-                        }
-
-                        @Override
-                        public void afterCompletion(int outcome) {
-                            out.send(2);
-                        }
-                    }));
-
-            assertThat(sent()).containsExactly(1, 2);
         }
 
         @ParameterizedTest
@@ -267,7 +297,7 @@ class TransactionsTest {
             await().until(() ->
                     count("pg_stat_activity where query = 'select pg_sleep(600)' and datname = current_database()")
                             == 0);
-            assertThat(count("trunkline.dead_letters where error like '%past its timeout%'"))
+            assertThat(count("trunkline.dead_letters where queue = 'stuck' and error like '%past its timeout%'"))
                     .isEqualTo(1);
             assertThat(written()).isEmpty();
         }
@@ -284,34 +314,12 @@ class TransactionsTest {
                     .containsExactly("3");
         }
 
-        private void writeAndSend() {
-            context.getBean(LongConsumer.class).accept(1);
-            out.send(1);
-            out.sendBatch(List.of(2));
-            trunkline.publish("topic", 3);
-        }
-
-        private void inner(int propagation, Runnable work) {
-            var template = new TransactionTemplate(transaction.getTransactionManager());
-            template.setPropagationBehavior(propagation);
-            template.executeWithoutResult(status -> work.run());
-        }
-
         private void awaitNoneLive(String queue) {
             await().until(() -> count("trunkline.messages where queue = '" + queue + "'") == 0);
         }
 
         private int count(String from) {
             return observer.queryForObject("select count(*) from " + from, Integer.class);
-        }
-
-        private List<Integer> written() {
-            return observer.queryForList("select id::int from purchase order by 1", Integer.class);
-        }
-
-        private List<Integer> sent() {
-            return observer.queryForList(
-                    "select body::int from trunkline.messages where queue = 'out' order by 1", Integer.class);
         }
     }
 }

@@ -24,7 +24,7 @@ public final class Database {
         R on(Connection connection) throws SQLException;
     }
 
-    private final DataSource dataSource;
+    private volatile DataSource dataSource;
 
     public Database(DataSource dataSource) {
         this.dataSource = dataSource;
@@ -32,6 +32,11 @@ public final class Database {
 
     public DataSource dataSource() {
         return dataSource;
+    }
+
+    /** For a framework that finds its own proxy in front of the pool. */
+    public void borrowFrom(DataSource pool) {
+        dataSource = pool;
     }
 
     public <R> List<R> list(Sql sql, Sql.Row<R> reader) {
