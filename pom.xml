@@ -20,6 +20,7 @@
     <module>testkit</module>
     <module>spring</module>
     <module>spring/boot4</module>
+    <module>spring/oldest</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>

@@ -109,9 +109,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <!-- It looks at its own module's classes, and this one has none. -->
           <testExcludes>
+            <!-- It looks at its own module's classes, and this one has none. -->
             <exclude>**/GuardsTest.java</exclude>
+            <!-- They are about other releases. -->
+            <exclude>**/oldest/*.java</exclude>
+            <exclude>**/OldJacksonAnnotationsTest.java</exclude>
           </testExcludes>
         </configuration>
       </plugin>

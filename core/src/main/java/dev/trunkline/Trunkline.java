@@ -48,13 +48,13 @@ public final class Trunkline implements AutoCloseable {
     public static Trunkline open(DataSource dataSource, Consumer<TrunklineOptions> configure) {
         var options = new TrunklineOptions();
         configure.accept(options);
+        var json = options.jsonMapper == null ? Json.standard() : new Json(options.jsonMapper);
         var database = new Database(requireNonNull(dataSource, "dataSource"));
         if (options.migrate) {
             Schema.migrate(database);
         } else {
             Schema.check(database);
         }
-        var json = options.jsonMapper == null ? Json.standard() : new Json(options.jsonMapper);
         return new Trunkline(new Engine(
                 new QueueStore(database),
                 json,

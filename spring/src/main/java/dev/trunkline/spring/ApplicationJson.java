@@ -2,6 +2,7 @@ package dev.trunkline.spring;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.trunkline.internal.check.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
@@ -40,6 +41,8 @@ final class ApplicationJson {
         }
 
         static Optional<JsonMapper> in(BeanFactory beans) {
+            // This class is a mapper of Jackson 3 too. If that cannot start, Json says why.
+            var unused = Json.standard();
             ObjectMapper mapper = beans.getBeanProvider(ObjectMapper.class).getIfUnique();
             return mapper == null ? Optional.empty() : Optional.of(new Jackson2(mapper));
         }

@@ -12,7 +12,7 @@ import java.lang.annotation.Target;
  *
  * <p>The one parameter gives the body's type {@code T}: it is {@code T} or {@code Delivery<T>} for one message, and
  * {@code List<T>} or {@code Batch<T>} for a batch. If the method is {@code @Transactional}, its writes commit together
- * with the acknowledgement, and any exception rolls them back.
+ * with the acknowledgement, and any exception rolls them back, so {@code noRollbackFor} stops the start.
  *
  * <p>The properties under {@code trunkline.queues.NAME.worker} win over the options here.
  */

@@ -22,16 +22,7 @@ public final class Json {
     public static final int MAX_HEADER_BYTES = 64 << 10;
     private static final int MAX_DEPTH = 100;
 
-    private static final Json STANDARD = new Json(JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNumberLength(150_000) // PostgreSQL's longest number
-                            .maxNameLength(MAX_BODY_BYTES)
-                            .build())
-                    .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-                    .build())
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-            .build());
+    private static volatile @Nullable Json standard;
 
     private final JsonMapper mapper;
 
@@ -39,8 +30,35 @@ public final class Json {
         this.mapper = mapper;
     }
 
+    /** Made at first use, since a class that fails to load cannot say what to do. */
     public static Json standard() {
-        return STANDARD;
+        Json json = standard;
+        if (json == null) {
+            json = new Json(standardMapper());
+            standard = json;
+        }
+        return json;
+    }
+
+    private static JsonMapper standardMapper() {
+        try {
+            return JsonMapper.builder(JsonFactory.builder()
+                            .streamReadConstraints(StreamReadConstraints.builder()
+                                    .maxNumberLength(150_000) // PostgreSQL's longest number
+                                    .maxNameLength(MAX_BODY_BYTES)
+                                    .build())
+                            .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+                            .build())
+                    .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                    .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                    .build();
+        } catch (LinkageError e) {
+            throw new IllegalStateException(
+                    "Jackson 3 cannot start, most likely because the build holds jackson-annotations at an older version,"
+                            + " as Spring Boot 3.5.0 to 3.5.12 do. Add the dependency"
+                            + " com.fasterxml.jackson.core:jackson-annotations:2.21, or use Spring Boot 3.5.13 or later.",
+                    e);
+        }
     }
 
     public JsonMapper mapper() {
@@ -85,7 +103,8 @@ public final class Json {
             return Map.of();
         }
         Map<String, String> headers = new LinkedHashMap<>();
-        STANDARD.mapper
+        standard()
+                .mapper
                 .readTree(json)
                 .forEachEntry(
                         (name, value) -> headers.put(name, value.isString() ? value.stringValue() : value.toString()));
@@ -94,7 +113,7 @@ public final class Json {
 
     private static void check(String what, String json, int maxBytes) {
         long bytes = json.getBytes(UTF_8).length;
-        try (JsonParser parser = STANDARD.mapper.createParser(json)) {
+        try (JsonParser parser = standard().mapper.createParser(json)) {
             while (bytes <= maxBytes && parser.nextToken() != null) {
                 JsonToken token = parser.currentToken();
                 if (parser.streamReadContext().getNestingDepth() > MAX_DEPTH) {
