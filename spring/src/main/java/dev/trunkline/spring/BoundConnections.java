@@ -53,8 +53,16 @@ record BoundConnections(DataSource pool) {
     private static final class JdbcProbe extends DataSourceTransactionManager {
         private static final long serialVersionUID = 1;
 
-        JdbcProbe(DataSource dataSource) {
-            super(dataSource);
+        private final transient DataSource key;
+
+        JdbcProbe(DataSource key) {
+            this.key = key;
+        }
+
+        /** The usual setter would swap a transaction-aware proxy for its target, which has another holder. */
+        @Override
+        protected DataSource obtainDataSource() {
+            return key;
         }
 
         boolean seesTransaction() {

@@ -6,6 +6,7 @@ import dev.trunkline.Trunkline;
 import dev.trunkline.testkit.TrunklineExtension;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.context.annotation.Bean;
@@ -14,6 +15,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Trunkline and the transaction manager may each reach the pool through Spring's proxies. */
@@ -67,6 +70,28 @@ class DataSourceProxiesTest {
                         .isEqualTo("the same transaction");
                 assertThat(queue.stats().ready()).isZero();
             });
+
+            assertThat(queue.stats().ready()).isOne();
+        }
+    }
+
+    @Test
+    void aSendAfterTheCommitIsStoredThoughAProxyStillLendsTheEndedConnection() {
+        try (var context = SmallApplication.on(URL, JdbcTransactions.class)
+                .properties("autocommit=false")
+                .run()) {
+            var jdbc = new JdbcTemplate(Face.AWARE.of.apply(context.getBean(DataSource.class)));
+            var queue = context.getBean(Trunkline.class).queue("late", Integer.class);
+            var late = new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    jdbc.execute("create temporary table written ()");
+                    queue.send(1);
+                }
+            };
+
+            new TransactionTemplate(context.getBean(JdbcTransactionManager.class))
+                    .executeWithoutResult(status -> TransactionSynchronizationManager.registerSynchronization(late));
 
             assertThat(queue.stats().ready()).isOne();
         }

@@ -172,12 +172,14 @@ abstract class SendPromises {
 
     @Test
     void aSendInsideAnotherManagersTransactionRollsBackWithTheOuterOne() {
-        rolledBack(main, () -> {
-            jdbc.update("insert into purchase values (2, 0)");
+        Runnable failing = () -> {
+            jdbc.update("insert into purchase values (1, 0)");
             run(other, this::sendEachWay);
             out.send(4);
-        });
+            throw new IllegalStateException("out of stock");
+        };
 
+        assertThatThrownBy(() -> run(main, failing)).hasMessage("out of stock");
         assertNothingIsLeft();
     }
 

@@ -67,7 +67,7 @@ class OldestBootTest {
             transaction.executeWithoutResult(status -> visits.send(kept, options -> options.header("by", "ada")));
 
             Delivery<JsonNode> forwarded =
-                    seen.receive(1, Duration.ofSeconds(120)).get(0);
+                    seen.receive(1, Duration.ofMinutes(2)).get(0);
             assertEquals("ada", forwarded.headers().get("by"));
             assertEquals("MONDAY", forwarded.body().get("day").asString());
 
