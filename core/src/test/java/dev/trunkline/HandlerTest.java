@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.trunkline.support.JavaTest;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -102,6 +104,56 @@ class HandlerTest extends JavaTest {
         assertThat(db.text("select error from trunkline.dead_letters"))
                 .contains("nul \ufffd half \ufffd whole 🦊")
                 .hasSizeLessThan(8100);
+    }
+
+    static final class Unprintable extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Unprintable() {
+            super(new IOException("the cause"));
+        }
+
+        @Override
+        public String getMessage() {
+            throw new UnsupportedOperationException();
+        }
+    }
+
+    @Test
+    void anErrorWhoseMessageCannotBeReadIsRecordedByItsClassTraceAndCause() {
+        var jobs = jobs(settings -> settings.maxAttempts(1));
+        jobs.sendBatch(numbers(2));
+        jobs.worker().batches(2, Duration.ZERO).start(batch -> {
+            if (batch.bodies().contains(2)) {
+                throw new Unprintable();
+            }
+        });
+
+        awaitCounts("1 dead");
+        assertThat(db.text("select error from trunkline.dead_letters"))
+                .contains(
+                        "Unprintable (reading its message threw",
+                        "at dev.trunkline.HandlerTest",
+                        "IOException: the cause");
+    }
+
+    record Huge(int n) {
+        @JsonCreator
+        static Huge read(int n) {
+            if (n == 1) {
+                throw new OutOfMemoryError("no room for this body");
+            }
+            return new Huge(n);
+        }
+    }
+
+    @Test
+    void memoryThatRunsOutWhileABodyIsReadIsRecordedAsThatAndFailsItAlone() {
+        jobs(settings -> settings.maxAttempts(1)).sendBatch(numbers(3));
+        trunkline.queue("jobs", Huge.class).worker().batches(3, Duration.ZERO).start(batch -> {});
+
+        awaitCounts("1 dead");
+        assertThat(db.text("select error from trunkline.dead_letters")).contains("OutOfMemoryError: no room");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.trunkline;
 
 import static java.time.Duration.ofMillis;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 class SendAsyncTest extends JavaTest {
@@ -23,6 +25,12 @@ class SendAsyncTest extends JavaTest {
         Session blocker = db.begin();
         blocker.run("lock trunkline._message in share mode");
         return blocker;
+    }
+
+    private Session takeUniqueKey(String uniqueKey) {
+        Session open = db.begin();
+        open.run("select trunkline.send('jobs', '0', unique_key => ?)", uniqueKey);
+        return open;
     }
 
     private long commits() {
@@ -46,9 +54,73 @@ class SendAsyncTest extends JavaTest {
         blocker.run("commit");
         trunkline.flush();
         assertThat(rest).allMatch(Future::isDone);
-        assertThat(commits()).isEqualTo(2);
+        // Two, unless some went round by the thread for blocked sends, which takes a queue at a time.
+        assertThat(commits()).isLessThan(20);
         assertThat(db.numbers("select id from trunkline.messages where headers ->> 'n' = body::text order by body"))
                 .isEqualTo(rest.stream().map(future -> future.join().id()).toList());
+    }
+
+    @Test
+    void aSendThatWaitsForAUniqueKeyHoldsUpOnlyThoseThatMustFollowIt() throws Exception {
+        var jobs = jobs();
+        var other = trunkline.queue("other", Integer.class);
+        Session open = takeUniqueKey("taken");
+        var blocked = jobs.sendAsync(1, options -> options.uniqueKey("taken").key("a"));
+        var sameKey = jobs.sendAsync(2, options -> options.key("a"));
+        CompletableFuture.allOf(
+                        jobs.sendAsync(3, options -> options.uniqueKey("free").key("b")),
+                        jobs.sendAsync(4),
+                        other.sendAsync(5, options -> options.uniqueKey("taken").key("a")))
+                .get(25, SECONDS);
+        var later = jobs.sendAsync(6, options -> options.key("a"));
+        var twice = jobs.sendAsync(7, options -> options.uniqueKey("taken"));
+        jobs.sendAsync(8).get(25, SECONDS);
+        var flush = new FutureTask<>(() -> {
+            trunkline.flush();
+            return twice.isDone();
+        });
+        var flushing = new Thread(flush);
+        flushing.start();
+        await().until(() -> flushing.getState() == Thread.State.TIMED_WAITING || flush.isDone());
+
+        assertThat(List.of(blocked, sameKey, later, twice, flush)).noneMatch(Future::isDone);
+        // Which does not take the message back.
+        sameKey.cancel(false);
+        open.run("rollback");
+        assertThat(flush.get()).isTrue();
+        assertThat(db.rows("select body from trunkline.messages where queue = 'jobs' and key = 'a' order by id"))
+                .containsExactly("1", "2", "6");
+        assertThat(twice.join()).isEqualTo(new Sent(blocked.join().id(), true));
+    }
+
+    @Test
+    void aQueueThatIsBeingDroppedHoldsUpNoOtherQueuesSends() throws Exception {
+        var jobs = jobs();
+        var other = trunkline.queue("other", Integer.class);
+        Session open = db.begin();
+        open.run("select trunkline.drop_queue('jobs')");
+        var blocked = numbers(100).stream().map(jobs::sendAsync).toList();
+
+        other.sendAsync(1).get(25, SECONDS);
+        open.run("rollback");
+        trunkline.flush();
+        assertThat(blocked).allMatch(future -> !future.join().duplicate());
+        assertThat(counts()).isEqualTo("100 ready");
+    }
+
+    @Test
+    void threadsThatWaitForAUniqueKeyHoldUpNoSharedSend() {
+        var jobs = jobs();
+        Session open = takeUniqueKey("taken");
+        var waiting = Together.start(5, i -> jobs.send(i, options -> options.uniqueKey("taken")));
+        await().until(
+                        () -> db.is(
+                                "select count(*) = 5 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"));
+
+        jobs.send(9);
+        open.run("commit");
+        waiting.join();
+        assertThat(counts()).isEqualTo("2 ready");
     }
 
     @Test

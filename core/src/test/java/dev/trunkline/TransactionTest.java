@@ -73,7 +73,7 @@ class TransactionTest extends JavaTest {
             commit underneath   | may not commit
             sql rollback        | ended its transaction
             swallowed sql error | went on after a SQL error
-            terminate           | could not be committed
+            idle too long       | could not be committed
             checkpoint          | cannot save a checkpoint
             deferred constraint | duplicate key
             """)
@@ -96,11 +96,12 @@ class TransactionTest extends JavaTest {
                 }
                 case "swallowed sql error" ->
                     assertThatThrownBy(() -> new Sql("select 1/0").execute(tx)).isNotNull();
-                case "terminate" ->
-                    db.session()
-                            .run(
-                                    "select pg_terminate_backend(?, 10000)",
-                                    tx.unwrap(PGConnection.class).getBackendPID());
+                case "idle too long" -> {
+                    int pid = tx.unwrap(PGConnection.class).getBackendPID();
+                    new Sql("set local idle_in_transaction_session_timeout = 1").execute(tx);
+                    Session admin = db.session();
+                    await().until(() -> admin.is("select count(*) = 0 from pg_stat_activity where pid = ?", pid));
+                }
                 case "checkpoint" -> delivery.checkpoint(1);
                 case "deferred constraint" -> write(tx, List.of(1));
                 default -> {}

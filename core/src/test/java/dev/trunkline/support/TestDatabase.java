@@ -41,6 +41,11 @@ public final class TestDatabase extends Session {
         return copyOf("template0");
     }
 
+    /** Empty, and in an encoding such as LATIN1. */
+    public static TestDatabase inEncoding(String encoding) {
+        return copyOf("template0 locale 'C' encoding '" + encoding + "'");
+    }
+
     public static TestDatabase migrated() {
         return copyOf("migrated");
     }

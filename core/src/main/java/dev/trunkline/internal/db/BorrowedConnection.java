@@ -14,11 +14,13 @@ public final class BorrowedConnection implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BorrowedConnection.class);
 
     private final Connection connection;
+    private final Reachability reachability;
     private final boolean autoCommit;
     private int networkTimeout = -1;
 
-    BorrowedConnection(Connection connection) throws SQLException {
+    BorrowedConnection(Connection connection, Reachability reachability) throws SQLException {
         this.connection = connection;
+        this.reachability = reachability;
         try {
             autoCommit = connection.getAutoCommit();
             if (!autoCommit) {
@@ -26,6 +28,9 @@ public final class BorrowedConnection implements AutoCloseable {
                 connection.setAutoCommit(true);
             }
         } catch (SQLException | RuntimeException e) {
+            if (e instanceof SQLException broken && SqlErrors.spoilsConnection(broken)) {
+                discard(connection);
+            }
             connection.close();
             throw e;
         }
@@ -44,7 +49,14 @@ public final class BorrowedConnection implements AutoCloseable {
     }
 
     public <R> R call(Database.Work<R> work) {
-        return call(connection, work);
+        try {
+            return call(connection, work);
+        } catch (TrunklineException e) {
+            if (SqlErrors.outOfReach(e)) {
+                reachability.lostConnection();
+            }
+            throw e;
+        }
     }
 
     /** Translates the work's error, and drops a connection that it spoilt. */
@@ -66,8 +78,13 @@ public final class BorrowedConnection implements AutoCloseable {
     /** Cuts the connection, so that the pool replaces it. May be called from any thread. */
     public static void discard(Connection connection) {
         try {
-            connection.abort(Runnable::run);
-            // A pool learns of a dead connection only from an error.
+            Runnable evict = TomcatPool.evictionOf(connection);
+            try {
+                connection.abort(Runnable::run);
+            } finally {
+                evict.run();
+            }
+            // Most pools learn of a dead connection only from an error.
             connection.createStatement().close();
         } catch (SQLException e) {
             LOG.trace("Dropped a connection", e);
@@ -77,6 +94,14 @@ public final class BorrowedConnection implements AutoCloseable {
     @Override
     public void close() {
         try (connection) {
+            restoreOrDiscard();
+        } catch (SQLException e) {
+            LOG.debug("The pool did not take a connection back", e);
+        }
+    }
+
+    private void restoreOrDiscard() {
+        try {
             if (!connection.isClosed()) {
                 if (inTransaction()) {
                     new Sql("rollback").execute(connection);
@@ -88,6 +113,7 @@ public final class BorrowedConnection implements AutoCloseable {
             }
         } catch (SQLException e) {
             LOG.debug("A connection broke on its way back to the pool", e);
+            discard();
         }
     }
 

@@ -25,6 +25,7 @@ public final class Database {
     }
 
     private volatile DataSource dataSource;
+    private final Reachability reachability = new Reachability();
 
     public Database(DataSource dataSource) {
         this.dataSource = dataSource;
@@ -37,6 +38,10 @@ public final class Database {
     /** For a framework that finds its own proxy in front of the pool. */
     public void borrowFrom(DataSource pool) {
         dataSource = pool;
+    }
+
+    public Reachability reachability() {
+        return reachability;
     }
 
     public <R> List<R> list(Sql sql, Sql.Row<R> reader) {
@@ -71,8 +76,12 @@ public final class Database {
 
     public BorrowedConnection borrow() {
         try {
-            return new BorrowedConnection(dataSource.getConnection());
+            long askedAt = System.nanoTime();
+            var borrowed = new BorrowedConnection(dataSource.getConnection(), reachability);
+            reachability.borrowed(askedAt);
+            return borrowed;
         } catch (SQLException e) {
+            reachability.couldNotBorrow(e);
             throw SqlErrors.translate(e);
         }
     }

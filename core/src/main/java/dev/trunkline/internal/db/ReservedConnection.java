@@ -25,7 +25,7 @@ public final class ReservedConnection implements AutoCloseable {
         try {
             return current.call(socketTimeout, work);
         } catch (RuntimeException e) {
-            if (SqlErrors.unknownQueue(e)) {
+            if (SqlErrors.refused(e)) {
                 current.call(connection -> new Sql("rollback").list(connection, row -> true));
             } else {
                 discard();

@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.jdbc.PgConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,6 +53,11 @@ public final class Sql {
         this.parameters = parameters;
         this.statements = statements;
         this.answering = answering;
+    }
+
+    /** For the rest of the transaction, a wait for any one lock fails after this long. Zero is no limit. */
+    public static Sql lockTimeout(Duration wait) {
+        return new Sql("set local lock_timeout = " + wait.toMillis());
     }
 
     public static long[] longs(Collection<Long> values) {
@@ -91,8 +98,18 @@ public final class Sql {
         return new Sql(text, parameters, statements, answering, all);
     }
 
+    /** Throws if a parameter has a character that the database cannot store. */
+    public void requireStorable(ServerEncoding encoding) {
+        if (!encoding.isUnicode()) {
+            parameters.stream()
+                    .flatMap(value -> value instanceof String[] texts ? Stream.of(texts) : Stream.of(value))
+                    .filter(String.class::isInstance)
+                    .forEach(text -> encoding.requireStorable((String) text));
+        }
+    }
+
     public <R> List<R> list(Connection connection, Row<R> reader) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text)) {
+        try (PreparedStatement statement = prepare(connection)) {
             int index = 1;
             for (Object parameter : parameters) {
                 if (parameter == null || parameter instanceof Duration || parameter instanceof Instant) {
@@ -122,6 +139,28 @@ public final class Sql {
 
     public <R> List<R> commit(Connection connection, Row<R> reader) throws SQLException {
         return alone().list(connection, reader);
+    }
+
+    /**
+     * With {@code prepareThreshold=-1} the driver describes statements before it runs them, and mixes up the columns of
+     * those that share a round trip. A statement takes that setting from its connection as it is made.
+     */
+    private PreparedStatement prepare(Connection connection) throws SQLException {
+        PgConnection driver = statements > 1 && connection.isWrapperFor(PgConnection.class)
+                ? connection.unwrap(PgConnection.class)
+                : null;
+        if (driver == null || !driver.getForceBinary()) {
+            return connection.prepareStatement(text);
+        }
+        int threshold = driver.getPrepareThreshold();
+        driver.setForceBinary(false);
+        driver.setPrepareThreshold(1);
+        try {
+            return connection.prepareStatement(text);
+        } finally {
+            driver.setPrepareThreshold(threshold);
+            driver.setForceBinary(true);
+        }
     }
 
     private void peek(Statement statement, int reached) throws SQLException {

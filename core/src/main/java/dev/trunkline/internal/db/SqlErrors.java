@@ -3,6 +3,7 @@ package dev.trunkline.internal.db;
 import dev.trunkline.TrunklineException;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -36,6 +37,42 @@ public final class SqlErrors {
     /** The fault is the server's and not the call's: out of reach or of resources, a deadlock, a timeout. */
     public static boolean isTransient(SQLException e) {
         return spoilsConnection(e) || state(e).matches("(40|53|57|58).*|55P03");
+    }
+
+    /** The database gave no answer, or none can be had on this connection. No other call would have fared better. */
+    public static boolean outOfReach(Throwable fault) {
+        return sqlCause(fault).filter(e -> !isRefusal(e)).isPresent();
+    }
+
+    /** The server turned the statement down, so its transaction is rolled back, and the connection is sound. */
+    public static boolean refused(Throwable fault) {
+        return sqlCause(fault).filter(SqlErrors::isRefusal).isPresent();
+    }
+
+    /** The statement gave up waiting for another transaction. */
+    public static boolean metLock(RuntimeException e) {
+        return state(e).equals("55P03");
+    }
+
+    public static boolean isTransient(RuntimeException e) {
+        return sqlCause(e).filter(SqlErrors::isTransient).isPresent();
+    }
+
+    /** JDBC has no state for it, but the pools agree on the word, and give no state of their own. */
+    static boolean poolClosed(SQLException e) {
+        return e.getSQLState() == null && String.valueOf(e.getMessage()).contains("closed");
+    }
+
+    private static boolean isRefusal(SQLException e) {
+        return e instanceof PSQLException driver && driver.getServerErrorMessage() != null && !spoilsConnection(e);
+    }
+
+    private static Optional<SQLException> sqlCause(Throwable fault) {
+        return Stream.iterate(fault, Objects::nonNull, Throwable::getCause)
+                .limit(10)
+                .filter(SQLException.class::isInstance)
+                .map(SQLException.class::cast)
+                .findFirst();
     }
 
     public static boolean unknownQueue(RuntimeException e) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,7 +25,6 @@ import org.slf4j.LoggerFactory;
 public final class Execution {
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
     public static final Duration TIME_TO_HEED_A_STOP = Duration.ofSeconds(2);
-    private static final Outcome NO_OUTCOME = new Outcome.Failed("the handler ended with no outcome", null);
 
     /** The message is as the handler left it. */
     private record Decision(LeasedMessage message, Outcome outcome) {}
@@ -33,20 +33,28 @@ public final class Execution {
     private final Duration timeout;
     private final Consumer<Execution> onUnheeded;
     private final long leaseNanos;
+    private final long claimId;
     private final long claimedAt;
     private final Map<Long, Decision> decisions = new HashMap<>();
 
     private long renewedAt;
     private @Nullable Thread thread;
     private long startedAt;
+    private boolean waitingForDatabase;
     private @Nullable Outcome stop;
     private long stoppedAt;
     private @Nullable Runnable onStop;
     private boolean givenBack;
     private boolean handedOver;
 
-    public Execution(List<LeasedMessage> messages, long claimedAt, Duration timeout, Consumer<Execution> onUnheeded) {
+    public Execution(
+            List<LeasedMessage> messages,
+            long claimId,
+            long claimedAt,
+            Duration timeout,
+            Consumer<Execution> onUnheeded) {
         this.messages = messages;
+        this.claimId = claimId;
         this.claimedAt = claimedAt;
         this.timeout = timeout;
         this.onUnheeded = onUnheeded;
@@ -60,6 +68,10 @@ public final class Execution {
 
     public String queue() {
         return messages.get(0).queue();
+    }
+
+    public long claimId() {
+        return claimId;
     }
 
     public Duration lease() {
@@ -82,6 +94,8 @@ public final class Execution {
         }
         try {
             work.run();
+        } catch (Throwable outsideHandler) {
+            failUndecided(outsideHandler);
         } finally {
             synchronized (this) {
                 thread = null;
@@ -95,6 +109,22 @@ public final class Execution {
     synchronized boolean beginCall() {
         startedAt = System.nanoTime();
         return stop == null;
+    }
+
+    /** Does the library's own waiting on the handler's thread, which does not count towards the timeout. */
+    <R> R offTheClock(Supplier<R> wait) {
+        long since = System.nanoTime();
+        synchronized (this) {
+            waitingForDatabase = true;
+        }
+        try {
+            return wait.get();
+        } finally {
+            synchronized (this) {
+                waitingForDatabase = false;
+                startedAt += System.nanoTime() - since;
+            }
+        }
     }
 
     /** What a stop does besides the interrupt. It must not block. */
@@ -111,6 +141,10 @@ public final class Execution {
             decided.forEach(message -> decisions.put(message.id(), new Decision(message, outcome)));
         }
         return stop == null;
+    }
+
+    synchronized boolean isStopped() {
+        return stop != null;
     }
 
     synchronized void undecide(List<LeasedMessage> decided) {
@@ -143,9 +177,24 @@ public final class Execution {
 
     void fail(LeasedMessage message, Throwable thrown) {
         Outcome outcome = Outcome.of(thrown);
-        if (decide(List.of(message), outcome) && outcome instanceof Outcome.Failed) {
-            LOG.warn("Attempt {} at {} failed", message.attempt(), message, thrown);
+        if (decide(List.of(message), outcome) && outcome instanceof Outcome.Failed failed) {
+            try {
+                LOG.warn("Attempt {} at {} failed", message.attempt(), message, thrown);
+            } catch (Throwable unprintable) {
+                LOG.warn("Attempt {} at {} failed: {}", message.attempt(), message, failed.error());
+            }
         }
+    }
+
+    /** For an error around the handler's call, such as memory running out while a body is read. */
+    private void failUndecided(Throwable thrown) {
+        List<LeasedMessage> undecided;
+        synchronized (this) {
+            undecided = messages.stream()
+                    .filter(message -> !decisions.containsKey(message.id()))
+                    .toList();
+        }
+        undecided.forEach(message -> fail(message, thrown));
     }
 
     public synchronized void stop(String reason, Outcome outcome) {
@@ -167,17 +216,15 @@ public final class Execution {
     public void watch(long now) {
         boolean unheeded;
         synchronized (this) {
-            if (thread != null && stop == null && now - startedAt > timeout.toNanos()) {
+            if (thread != null && stop == null && !waitingForDatabase && now - startedAt > timeout.toNanos()) {
                 var stuck = new TimeoutException("the handler ran past its timeout of " + timeout + ", and was here:");
                 stuck.setStackTrace(thread.getStackTrace());
                 if (messages.size() > 1) {
                     LOG.warn("A batch of queue {} hangs", queue(), stuck);
                 }
                 stop("it ran past its timeout of " + timeout, ifAlone(Outcome.of(stuck)));
-            } else if (now - renewedAt > leaseNanos) {
-                String reason = "its lease could not be renewed before it ended";
-                stop(reason, ifAlone(new Outcome.Failed(reason, Duration.ZERO)));
             }
+            stopIfLapsed(now);
             unheeded = stop != null && !handedOver && now - stoppedAt > TIME_TO_HEED_A_STOP.toNanos();
         }
         if (unheeded) {
@@ -194,6 +241,13 @@ public final class Execution {
         return now - renewedAt > leaseNanos / 3;
     }
 
+    /** Another claim may have taken its messages. If none has, they go back at no cost: the fault is not theirs. */
+    public synchronized void stopIfLapsed(long now) {
+        if (now - renewedAt > leaseNanos) {
+            stop("its lease could not be renewed before it ended", Outcome.RELEASED);
+        }
+    }
+
     public synchronized void renewed(long askedAt) {
         renewedAt = askedAt;
     }
@@ -206,7 +260,8 @@ public final class Execution {
     }
 
     public synchronized void forEachOutcome(BiConsumer<LeasedMessage, Outcome> action) {
-        Outcome undecided = stop != null ? stop : NO_OUTCOME;
+        // With no stop either, not even the error could be noted. That is a crash in all but name.
+        Outcome undecided = stop != null ? stop : Outcome.ABANDONED;
         for (LeasedMessage message : messages) {
             Decision decision = decisions.getOrDefault(message.id(), new Decision(message, undecided));
             action.accept(decision.message(), decision.outcome());

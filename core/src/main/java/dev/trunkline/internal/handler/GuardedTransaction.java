@@ -12,6 +12,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,9 @@ import org.slf4j.LoggerFactory;
 /** The transaction of one call of a handler. It commits with the acknowledgement, and in no other way. */
 final class GuardedTransaction implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GuardedTransaction.class);
+
+    /** The commit waits this long for a message that is locked. Meanwhile it keeps a slot, a connection and the handler's locks. */
+    private static final Duration LOCK_WAIT = Duration.ofSeconds(2);
 
     /** The fault is the database's or the pool's, and the handler was not called. */
     static final class NotBegun extends Exception {
@@ -51,7 +55,7 @@ final class GuardedTransaction implements AutoCloseable {
         HandlerTransaction open = null;
         GuardedTransaction transaction = null;
         try {
-            open = transactions.get();
+            open = execution.offTheClock(transactions);
             transaction = new GuardedTransaction(context, open, execution);
             execution.onStop(transaction::abortSoon);
             context.store().refuseCommits(transaction.connection);
@@ -114,7 +118,10 @@ final class GuardedTransaction implements AutoCloseable {
         }
 
         try {
-            open.commitAfter(context.store().ackAllOrFail(execution.queue(), accepted));
+            execution.offTheClock(() -> {
+                open.commitAfter(context.store().ackAllOrFail(execution.queue(), accepted, LOCK_WAIT));
+                return true;
+            });
             context.observers().acknowledged(execution.queue(), accepted.size());
         } catch (RuntimeException e) {
             execution.undecide(accepted);
@@ -122,6 +129,12 @@ final class GuardedTransaction implements AutoCloseable {
                 case "TL001" -> {
                     LOG.warn(
                             "Rolled back the work on queue {}: a message has a new holder or was cancelled",
+                            execution.queue());
+                    execution.releaseRest();
+                }
+                case "55P03" -> {
+                    LOG.warn(
+                            "Rolled back the work on queue {}: another transaction has what its commit needs",
                             execution.queue());
                     execution.releaseRest();
                 }
@@ -133,11 +146,24 @@ final class GuardedTransaction implements AutoCloseable {
                     throw new IllegalStateException(
                             "the handler went on after a SQL error, which had aborted its transaction. Throw the error, or roll back to a savepoint.",
                             e);
-                default ->
-                    throw new TrunklineException(
-                            "the handler's transaction could not be committed: " + e.getMessage(), e);
+                default -> {
+                    if (!isDatabasesFault(e)) {
+                        throw new TrunklineException(
+                                "the handler's transaction could not be committed: " + e.getMessage(), e);
+                    }
+                    LOG.warn(
+                            "Releasing messages of queue {}, whose commit failed: {}",
+                            execution.queue(),
+                            e.getMessage());
+                    execution.giveBack();
+                }
             }
         }
+    }
+
+    /** A session that the server ends for being idle, or too long, in its transaction is the handler's doing. */
+    private static boolean isDatabasesFault(RuntimeException e) {
+        return SqlErrors.isTransient(e) && !SqlErrors.state(e).startsWith("25P");
     }
 
     /** An interrupt does not end a statement. On a thread of its own, since the watchdog must never wait. */

@@ -80,8 +80,8 @@ public final class HandlerInvoker<T> {
         long receivedAt = System.nanoTime();
         for (LeasedMessage message : execution.messages()) {
             try {
-                readable.add(new ReceivedMessage<>(context, message, bodyType, transactional, receivedAt));
-            } catch (PermanentFailureException e) {
+                readable.add(new ReceivedMessage<>(context, message, bodyType, transactional, execution, receivedAt));
+            } catch (PermanentFailureException | VirtualMachineError e) {
                 execution.fail(message, e);
             }
         }
@@ -119,7 +119,11 @@ public final class HandlerInvoker<T> {
             if (group.size() == 1) {
                 execution.fail(group.get(0).message(), thrown);
             } else {
-                LOG.debug("A batch of {} from queue {} failed", group.size(), execution.queue(), thrown);
+                LOG.debug(
+                        "A batch of {} from queue {} failed: {}",
+                        group.size(),
+                        execution.queue(),
+                        ErrorText.of(thrown));
             }
             return false;
         }

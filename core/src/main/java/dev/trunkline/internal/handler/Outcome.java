@@ -3,10 +3,6 @@ package dev.trunkline.internal.handler;
 import dev.trunkline.PermanentFailureException;
 import dev.trunkline.ReleaseException;
 import dev.trunkline.RetryException;
-import dev.trunkline.TrunklineException;
-import dev.trunkline.internal.check.Text;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -28,22 +24,16 @@ public sealed interface Outcome {
 
     record Released(Duration delay) implements Outcome {}
 
-    record Failed(Throwable cause, String error, @Nullable Duration retryIn, boolean permanent) implements Outcome {
-        Failed(String error, @Nullable Duration retryIn) {
-            this(new TrunklineException(error, null), error, retryIn, false);
-        }
-    }
+    record Failed(Throwable cause, String error, @Nullable Duration retryIn, boolean permanent) implements Outcome {}
 
     /** What it means that a handler threw this. */
     static Outcome of(Throwable thrown) {
         if (thrown instanceof ReleaseException release) {
             return new Released(release.delay());
         }
-        var trace = new StringWriter();
-        thrown.printStackTrace(new PrintWriter(trace));
         return new Failed(
                 thrown,
-                Text.cleaned(trace.toString().strip(), 8000),
+                ErrorText.of(thrown),
                 thrown instanceof RetryException retry ? retry.delay() : null,
                 thrown instanceof PermanentFailureException);
     }

@@ -12,27 +12,39 @@ import dev.trunkline.internal.check.Json;
 import dev.trunkline.internal.db.SqlErrors;
 import dev.trunkline.internal.runtime.Outage;
 import dev.trunkline.internal.store.LeasedMessage;
+import dev.trunkline.internal.store.QueueStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A claimed message whose body has been read. */
 public final class ReceivedMessage<T> implements Delivery<T> {
+    /** Short, since an interrupt does not end a statement. */
+    private static final Duration LOCK_WAIT = Duration.ofMillis(500);
+
     private final HandlerContext context;
     private final LeasedMessage message;
     private volatile boolean archive;
     private final T body;
     private final boolean inTransaction;
+    private final @Nullable Execution execution;
     private final long receivedAt;
     private volatile @Nullable String checkpoint;
 
     /** Throws {@link PermanentFailureException} if the body is no {@code type}: it will read no better next time. */
     public ReceivedMessage(
-            HandlerContext context, LeasedMessage message, Class<T> type, boolean inTransaction, long receivedAt) {
+            HandlerContext context,
+            LeasedMessage message,
+            Class<T> type,
+            boolean inTransaction,
+            @Nullable Execution execution,
+            long receivedAt) {
+        this.execution = execution;
         this.receivedAt = receivedAt;
         this.inTransaction = inTransaction;
         this.context = context;
@@ -118,23 +130,34 @@ public final class ReceivedMessage<T> implements Delivery<T> {
         checkpoint = json;
     }
 
-    /** A job of hours should not lose its attempt to a connection that broke. */
+    /** A job of hours should not lose its attempt to a locked row, or to a connection that broke. */
     private boolean save(String stateJson) {
+        QueueStore store = context.store().waitingForLocksAtMost(LOCK_WAIT);
+        BooleanSupplier save = () -> store.checkpoint(message, stateJson);
+        try {
+            return save.getAsBoolean();
+        } catch (TrunklineException e) {
+            return execution == null ? retry(save, e) : execution.offTheClock(() -> retry(save, e));
+        }
+    }
+
+    /** For a lease. In a worker, a fault of the database is outwaited: the handler is interrupted if the lease is lost. */
+    private boolean retry(BooleanSupplier save, TrunklineException first) {
         long deadline = System.nanoTime() + MICROSECONDS.toNanos(message.leaseMicros());
         var outage = new Outage("save the checkpoint of " + message);
-        while (true) {
+        for (TrunklineException fault = first; ; ) {
+            boolean outwait = execution != null && SqlErrors.isTransient(fault) && !execution.isStopped();
+            if (SqlErrors.unknownQueue(fault) || (!outwait && System.nanoTime() - deadline > 0)) {
+                throw fault;
+            }
             try {
-                return context.store().checkpoint(message, stateJson);
+                outage.pauseAfter(fault);
+                return save.getAsBoolean();
             } catch (TrunklineException e) {
-                if (SqlErrors.unknownQueue(e) || System.nanoTime() - deadline > 0) {
-                    throw e;
-                }
-                try {
-                    outage.pauseAfter(e);
-                } catch (InterruptedException stopped) {
-                    Thread.currentThread().interrupt();
-                    throw e;
-                }
+                fault = e;
+            } catch (InterruptedException stopped) {
+                Thread.currentThread().interrupt();
+                throw fault;
             }
         }
     }

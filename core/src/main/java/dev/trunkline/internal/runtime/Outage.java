@@ -22,15 +22,23 @@ public final class Outage {
 
     /** Notes a fault, and waits before the next try: up to 50 ms at first, and up to 1 s in the end. */
     public void pauseAfter(Throwable fault) throws InterruptedException {
-        if (System.nanoTime() - loggedAt >= QUIET_NANOS) {
-            LOG.warn("Trunkline cannot {}, and keeps trying: {}", activity, fault.toString());
+        if (log(fault.toString())) {
             LOG.debug("The fault in full", fault);
-            loggedAt = System.nanoTime();
-            reported = true;
         }
         long longest = Math.min(1000, 50L << failures);
         failures = Math.min(failures + 1, 5);
         Thread.sleep(ThreadLocalRandom.current().nextLong(longest / 2, longest));
+    }
+
+    /** For a caller that paces itself. Returns false if it is too soon for another line. */
+    public boolean log(String fault) {
+        if (System.nanoTime() - loggedAt < QUIET_NANOS) {
+            return false;
+        }
+        LOG.warn("Trunkline cannot {}, and keeps trying: {}", activity, fault);
+        loggedAt = System.nanoTime();
+        reported = true;
+        return true;
     }
 
     public boolean isOn() {

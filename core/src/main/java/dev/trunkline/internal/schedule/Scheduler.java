@@ -22,6 +22,9 @@ public final class Scheduler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
     private static final Duration LOOK_EVERY = Duration.ofSeconds(5);
 
+    /** A schedule whose row or unique key is in an open transaction must not hold up the others. */
+    private static final Duration LOCK_WAIT = Duration.ofMillis(500);
+
     private final QueueStore store;
     private final Loop loop = new Loop("scheduler", "fire its schedules", this::step);
     private final Semaphore declared = new Semaphore(0);
@@ -82,8 +85,9 @@ public final class Scheduler implements AutoCloseable {
 
     private void fire(StoredSchedule schedule) {
         StoredSchedule.Firing firing = schedule.firing();
-        store.fireSchedule(
-                schedule.name(), schedule.nextAt(), schedule.timing(), firing.occurrences(), firing.nextAt());
+        store.waitingForLocksAtMost(LOCK_WAIT)
+                .fireSchedule(
+                        schedule.name(), schedule.nextAt(), schedule.timing(), firing.occurrences(), firing.nextAt());
     }
 
     @Override

@@ -5,6 +5,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.trunkline.OutcomeUnknownException;
 import dev.trunkline.TrunklineException;
 import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.Reachability;
+import dev.trunkline.internal.db.SqlErrors;
 import dev.trunkline.internal.observe.Observers;
 import dev.trunkline.internal.runtime.Loop;
 import dev.trunkline.internal.store.QueueStore;
@@ -18,17 +20,24 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The bounded buffer behind {@code sendAsync}. One thread stores whatever has gathered since its last commit. */
+/**
+ * The bounded buffer behind {@code sendAsync}. One thread stores whatever has gathered since its last commit, and leaves
+ * what meets a lock to {@link BlockedSends}.
+ */
 public final class AsyncSender implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(AsyncSender.class);
-    private static final long MAX_COMMIT_BYTES = 2 << 20;
+    private static final Duration LOCK_WAIT = Duration.ofMillis(100);
+    private static final Duration LOCK_WAIT_ONCE_BLOCKED = Duration.ofMillis(5);
+    private static final Duration DRAIN_CHECK = Duration.ofMillis(50);
     private static final long QUIET_NANOS = SECONDS.toNanos(10);
 
     /** How much the buffer holds, and how long a caller waits for room. */
     public record Limits(long bytes, Duration maxWait) {}
 
     private final Limits limits;
+    private final Reachability reachability;
     private final BatchWriter writer;
+    private final BlockedSends blocked;
     private final Loop loop = new Loop("sender", "store the messages of sendAsync", this::step);
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition arrived = lock.newCondition();
@@ -41,12 +50,20 @@ public final class AsyncSender implements AutoCloseable {
 
     private long bytes;
     private long accepted;
-    private long answered;
+
+    /** So many of the accepted have their answers, or are among the blocked. */
+    private long passed;
+
     private boolean closed;
+    private boolean abandoned;
 
     public AsyncSender(QueueStore store, Observers observers, Limits limits) {
         this.limits = limits;
-        writer = new BatchWriter(store, observers, this::logLoss);
+        reachability = store.database().reachability();
+        writer = new BatchWriter(store.waitingForLocksAtMost(LOCK_WAIT), observers, this::logLoss);
+        blocked = new BlockedSends(
+                new BatchWriter(store.waitingForLocksAtMost(LOCK_WAIT_ONCE_BLOCKED), observers, this::logLoss),
+                freed -> change(() -> bytes -= freed));
     }
 
     /** Throws if the message is not accepted. */
@@ -56,7 +73,7 @@ public final class AsyncSender implements AutoCloseable {
             // An empty buffer takes a message of any size.
             for (long wait = limits.maxWait().toNanos();
                     !closed && bytes > 0 && bytes + message.bytes() > limits.bytes(); ) {
-                if (wait <= 0 || loop.isCurrentThread()) {
+                if (wait <= 0 || isOwnThread()) {
                     throw new TrunklineException(
                             "the buffer of sendAsync is full, since the database is slow or out of reach. This message was not sent.",
                             null);
@@ -79,20 +96,39 @@ public final class AsyncSender implements AutoCloseable {
 
     /** Waits until all that was accepted before has its answer. Returns false if the time ran out. */
     public boolean flush(Duration atMost) throws InterruptedException {
-        if (loop.isCurrentThread()) {
+        return awaitAnswers(accepted(), atMost);
+    }
+
+    private long accepted() {
+        lock.lock();
+        try {
+            return accepted;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean awaitAnswers(long count, Duration atMost) throws InterruptedException {
+        if (isOwnThread()) {
             throw new IllegalStateException(
                     "an action on a future of sendAsync cannot wait for sends. Use thenRunAsync or the like.");
         }
         lock.lock();
         try {
-            long target = accepted;
-            for (long wait = atMost.toNanos(); answered < target && wait > 0; ) {
+            for (long wait = atMost.toNanos(); !abandoned && (passed < count || blocked.hasAnyBefore(count)); ) {
+                if (wait <= 0) {
+                    return false;
+                }
                 wait = left.awaitNanos(wait);
             }
-            return answered >= target;
+            return true;
         } finally {
             lock.unlock();
         }
+    }
+
+    private boolean isOwnThread() {
+        return loop.isCurrentThread() || blocked.isCurrentThread();
     }
 
     /** Many callers never look at their futures. */
@@ -103,14 +139,16 @@ public final class AsyncSender implements AutoCloseable {
         }
     }
 
-    /** Flushes through interrupts, but not for ever. */
+    /** Flushes through interrupts, but not for ever, and not once the pool is closed. */
     public void drain() {
+        long count = accepted();
         long deadline = System.nanoTime() + Database.SOCKET_TIMEOUT.toNanos();
         boolean interrupted = false;
-        while (true) {
+        while (deadline - System.nanoTime() > 0) {
             try {
-                flush(Duration.ofNanos(deadline - System.nanoTime()));
-                break;
+                if (awaitAnswers(count, DRAIN_CHECK) || reachability.poolIsClosed()) {
+                    break;
+                }
             } catch (InterruptedException e) {
                 interrupted = true;
             }
@@ -125,19 +163,22 @@ public final class AsyncSender implements AutoCloseable {
         change(() -> closed = true);
         drain();
         loop.close();
+        blocked.close();
         List<PendingSend> unsent = new ArrayList<>();
-        List<PendingSend> unsure = new ArrayList<>();
+        List<PendingSend> unsure = new ArrayList<>(blocked.all());
         change(() -> {
             unsent.addAll(waiting);
             unsure.addAll(underWay);
             waiting.clear();
-            answered = accepted;
+            abandoned = true;
         });
         if (unsent.size() + unsure.size() > 0) {
-            LOG.error(
-                    "Closing with {} messages of sendAsync not stored: the database is out of reach",
-                    unsent.size() + unsure.size());
-            var reason = new TrunklineException("Trunkline was closed while the database was out of reach", null);
+            String cause = reachability.poolIsClosed()
+                    ? "the connection pool was closed first. Close Trunkline before its pool"
+                    : "the database is out of reach, or another transaction is in the way";
+            LOG.error("Closing with {} messages of sendAsync not stored: {}", unsent.size() + unsure.size(), cause);
+            var reason =
+                    new TrunklineException("Trunkline was closed, and could not store the message: " + cause, null);
             writer.fail(unsent, reason);
             writer.fail(unsure, new OutcomeUnknownException("the message may or may not be stored", reason));
         }
@@ -146,17 +187,27 @@ public final class AsyncSender implements AutoCloseable {
     private void step() throws InterruptedException {
         boolean again = !underWay.isEmpty();
         List<PendingSend> taken = again ? underWay : take();
-        List<PendingSend> open = again
-                ? taken.stream().filter(message -> !message.stored().isDone()).toList()
-                : taken;
-        if (!open.isEmpty()) {
-            writer.store(open);
+        List<PendingSend> open = blocked.mayOvertake(
+                again ? taken.stream().filter(message -> !message.isAnswered()).toList() : taken);
+        try {
+            if (!open.isEmpty()) {
+                writer.store(open);
+            }
+        } catch (TrunklineException e) {
+            if (!SqlErrors.metLock(e)) {
+                throw e;
+            }
         }
-        long freed = taken.stream().mapToLong(PendingSend::bytes).sum();
         change(() -> {
+            for (PendingSend message : taken) {
+                if (message.isAnswered()) {
+                    bytes -= message.bytes();
+                } else {
+                    blocked.add(passed, message);
+                }
+                passed++;
+            }
             underWay = List.of();
-            bytes -= freed;
-            answered += taken.size();
         });
     }
 
@@ -167,7 +218,7 @@ public final class AsyncSender implements AutoCloseable {
                 arrived.await();
             }
             List<PendingSend> taken = new ArrayList<>();
-            for (long size = 0; size < MAX_COMMIT_BYTES && !waiting.isEmpty(); ) {
+            for (long size = 0; size < BatchWriter.MAX_COMMIT_BYTES && !waiting.isEmpty(); ) {
                 PendingSend next = waiting.remove();
                 taken.add(next);
                 size += next.bytes();

@@ -2,8 +2,11 @@ package dev.trunkline.internal.send;
 
 import dev.trunkline.OutcomeUnknownException;
 import dev.trunkline.Sent;
+import dev.trunkline.TrunklineException;
+import dev.trunkline.internal.db.SqlErrors;
 import dev.trunkline.internal.observe.Observers;
 import dev.trunkline.internal.store.Envelope;
+import dev.trunkline.internal.store.MessageBatch;
 import dev.trunkline.internal.store.QueueStore;
 import dev.trunkline.internal.store.SendRefusedException;
 import java.util.ArrayList;
@@ -15,6 +18,8 @@ import java.util.function.Consumer;
 
 /** Stores messages for any queues in one commit, and completes their futures. A bad one fails alone. */
 final class BatchWriter {
+    static final long MAX_COMMIT_BYTES = 2 << 20;
+
     private record Destination(String queue, Envelope.Timing timing) {}
 
     private final QueueStore store;
@@ -51,13 +56,23 @@ final class BatchWriter {
         for (int i = 0; i < groups.size(); i++) {
             observers.sent(groups.get(i).get(0).queue(), sent.get(i));
             Iterator<Sent> next = sent.get(i).iterator();
-            groups.get(i).forEach(message -> message.stored().complete(next.next()));
+            groups.get(i).forEach(message -> message.answer(next.next()));
+        }
+    }
+
+    /** Whether even an empty send to this queue has to wait, as for a locked table. */
+    boolean isLocked(String queue) {
+        try {
+            store.sendTogether(List.of(new MessageBatch(queue, Envelope.Timing.NOW)));
+            return false;
+        } catch (SendRefusedException | TrunklineException e) {
+            return SqlErrors.metLock(e);
         }
     }
 
     void fail(List<PendingSend> messages, RuntimeException reason) {
         onLoss.accept(reason);
-        messages.forEach(message -> message.stored().completeExceptionally(reason));
+        messages.forEach(message -> message.fail(reason));
     }
 
     /** As few as keep the order of keyed messages, which may only join their queue's newest group. */

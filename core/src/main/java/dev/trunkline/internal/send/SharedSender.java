@@ -46,7 +46,7 @@ public final class SharedSender {
             }
         }
         try {
-            return message.stored().isDone() ? message.stored().join() : sendAlone(message);
+            return message.isAnswered() ? message.stored().join() : sendAlone(message);
         } catch (CompletionException e) {
             throw (OutcomeUnknownException) requireNonNull(e.getCause());
         }
@@ -80,9 +80,9 @@ public final class SharedSender {
         try {
             Iterator<Sent> sent =
                     direct.send(null, PendingSend.batchOf(messages)).iterator();
-            messages.forEach(message -> message.stored().complete(sent.next()));
+            messages.forEach(message -> message.answer(sent.next()));
         } catch (OutcomeUnknownException e) {
-            messages.forEach(message -> message.stored().completeExceptionally(e));
+            messages.forEach(message -> message.fail(e));
         } catch (TrunklineException | IllegalArgumentException nothingStored) {
             // Each caller now sends alone, and gets an error only if it is its own.
         }

@@ -2,11 +2,20 @@ package dev.trunkline.internal.store;
 
 import dev.trunkline.internal.db.Sql;
 import dev.trunkline.internal.runtime.HolderName;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** Up to {@code max} messages; but none while fewer are ready and the oldest has waited less than {@code fillFor}. */
-public record ClaimRequest(List<Share> shares, int max, CrashGuard crashGuard, Duration fillFor) {
+/**
+ * Up to {@code max} messages; but none while fewer are ready and the oldest has waited less than {@code fillFor}.
+ *
+ * @param id marks the rows that it takes, so that they can be found without its answer. A request is made only once.
+ */
+public record ClaimRequest(List<Share> shares, int max, CrashGuard crashGuard, Duration fillFor, long id) {
+    /** From a random start, so that no two processes meet. */
+    private static final AtomicLong IDS = new AtomicLong(new SecureRandom().nextLong());
+
     /** Take up to so many messages from this queue. */
     public record Share(String queue, int messages) {}
 
@@ -19,27 +28,42 @@ public record ClaimRequest(List<Share> shares, int max, CrashGuard crashGuard, D
         SKIP_LAST_ATTEMPTS
     }
 
+    public ClaimRequest(List<Share> shares, int max, CrashGuard crashGuard, Duration fillFor) {
+        this(shares, max, crashGuard, fillFor, IDS.incrementAndGet());
+    }
+
+    public List<String> queues() {
+        return shares.stream().map(Share::queue).distinct().toList();
+    }
+
+    /** A new request, for as many from this one queue. */
+    public ClaimRequest from(String queue) {
+        return new ClaimRequest(List.of(new Share(queue, max)), max, crashGuard, fillFor);
+    }
+
     Sql statement() {
         boolean isolate = crashGuard != CrashGuard.NONE;
         boolean skipLastAttempts = crashGuard == CrashGuard.SKIP_LAST_ATTEMPTS;
         Share first = shares.get(0);
         return shares.size() == 1
                 ? new Sql(
-                        "select * from trunkline._claim_for_worker(?, ?, ?, ?, ?, ?::interval)",
+                        "select * from trunkline._claim_for_worker(?, ?, ?, ?, ?, ?::interval, ?)",
                         first.queue(),
                         Math.min(first.messages(), max),
                         HolderName.VALUE,
                         isolate,
                         skipLastAttempts,
-                        fillFor)
+                        fillFor,
+                        id)
                 : new Sql(
-                        "select * from trunkline._claim_from_queues(?, ?, ?, ?, ?, ?, ?::interval)",
+                        "select * from trunkline._claim_from_queues(?, ?, ?, ?, ?, ?, ?::interval, ?)",
                         shares.stream().map(Share::queue).toArray(String[]::new),
                         shares.stream().mapToInt(Share::messages).toArray(),
                         max,
                         HolderName.VALUE,
                         isolate,
                         skipLastAttempts,
-                        fillFor);
+                        fillFor,
+                        id);
     }
 }

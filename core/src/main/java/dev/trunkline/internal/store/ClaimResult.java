@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param deaths how many dead letters it made in each queue, of messages that had expired or run out of attempts
  */
 public record ClaimResult(
+        long claimId,
         List<LeasedMessage> messages,
         @Nullable Duration comeAgainIn,
         long askedAt,
@@ -53,7 +54,7 @@ public record ClaimResult(
         }
 
         ClaimResult result(List<Integer> acknowledged) {
-            return new ClaimResult(messages, comeAgainIn, askedAt, acknowledged, deaths);
+            return new ClaimResult(request.id(), messages, comeAgainIn, askedAt, acknowledged, deaths);
         }
     }
 

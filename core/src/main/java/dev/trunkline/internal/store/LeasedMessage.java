@@ -46,6 +46,13 @@ public record LeasedMessage(
         return with(otherToken, otherAttempt, archive);
     }
 
+    /** Of its JSON, in characters. */
+    public int length() {
+        return body.length()
+                + (headers == null ? 0 : headers.length())
+                + (checkpoint == null ? 0 : checkpoint.length());
+    }
+
     public LeasedMessage toArchive() {
         return with(token, attempt, true);
     }

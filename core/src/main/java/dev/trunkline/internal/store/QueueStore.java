@@ -4,6 +4,7 @@ import dev.trunkline.OutcomeUnknownException;
 import dev.trunkline.Sent;
 import dev.trunkline.internal.db.BorrowedConnection;
 import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.ServerEncoding;
 import dev.trunkline.internal.db.Sql;
 import dev.trunkline.internal.db.SqlErrors;
 import dev.trunkline.internal.runtime.HolderName;
@@ -18,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -38,6 +38,9 @@ public final class QueueStore {
     private static final Sql REFUSE_COMMITS = new Sql("set transaction isolation level read committed")
             .then(new Sql("declare trunkline_guard no scroll cursor with hold for select trunkline._refuse_commit()"));
 
+    /** See {@code _lease_is_spared}. */
+    private static final Sql SPARE_LEASES = new Sql("set local trunkline.spare_leases = 'on'");
+
     /** Of the messages whose attempt failed, so many were still held, and so many of those died. */
     public record Failures(int held, int died) {}
 
@@ -47,9 +50,23 @@ public final class QueueStore {
     public record PrintedMessage(long id, long token, String json) {}
 
     private final Database database;
+    private final Sql begin;
 
     public QueueStore(Database database) {
+        this(database, Sql.BEGIN);
+    }
+
+    private QueueStore(Database database, Sql begin) {
         this.database = database;
+        this.begin = begin;
+    }
+
+    /**
+     * A store for a thread that serves many messages, and so must not wait for any one. Its claims, settlements, shared
+     * sends and other background calls roll back if a lock takes longer: see {@link SqlErrors#metLock}.
+     */
+    public QueueStore waitingForLocksAtMost(Duration wait) {
+        return new QueueStore(database, Sql.BEGIN.then(Sql.lockTimeout(wait)));
     }
 
     public Database database() {
@@ -138,7 +155,7 @@ public final class QueueStore {
             List<List<Sent>> sent = new ArrayList<>();
             try {
                 for (MessageBatch batch : batches) {
-                    Sql send = sent.isEmpty() ? Sql.BEGIN.then(batch.statement()) : batch.statement();
+                    Sql send = sent.isEmpty() ? begin.then(batch.statement()) : batch.statement();
                     sent.addAll(send.list(connection, MessageBatch::results));
                 }
             } catch (SQLException e) {
@@ -148,7 +165,8 @@ public final class QueueStore {
                 throw new SendRefusedException(SqlErrors.translate(e));
             }
             try {
-                new Sql("commit").execute(connection);
+                // A commit that notifies waits for the others that do.
+                Sql.lockTimeout(Duration.ZERO).thenCommit().execute(connection);
             } catch (SQLException e) {
                 throw new OutcomeUnknownException("the commit of a send failed, and it may or may not be stored", e);
             }
@@ -175,24 +193,48 @@ public final class QueueStore {
 
     // Claiming and settling. The messages of one call are of one queue.
 
-    /** Makes the acknowledgements, a list for each queue, and then the claim: in one round trip and one commit. */
+    /**
+     * Makes the acknowledgements, a list for each queue, and then the claim: in one round trip and one commit.
+     *
+     * @throws ClaimLostException if that may have committed
+     */
     public ClaimResult claim(List<List<LeasedMessage>> acknowledgements, ClaimRequest request) {
-        List<Integer> acknowledged = new ArrayList<>();
-        Sql all = Sql.BEGIN;
-        for (List<LeasedMessage> done : acknowledgements) {
-            all = all.then(ackStatement(done).peek(row -> acknowledged.add(row.getInt(1))));
-        }
-        Sql exchange = all.then(request.statement()).thenCommit();
-        return database.callBriefly(connection -> {
+        try (BorrowedConnection borrowed = database.borrow()) {
+            List<Integer> acknowledged = new ArrayList<>();
+            Sql all = database.reachability().isJustBack() ? begin.then(SPARE_LEASES) : begin;
+            for (List<LeasedMessage> done : acknowledgements) {
+                all = all.then(SettlementStatements.ack(done).peek(row -> acknowledged.add(row.getInt(1))));
+            }
+            Sql exchange = all.then(request.statement()).thenCommit();
             var reader = new ClaimResult.Reader(request);
-            exchange.list(connection, reader);
-            return reader.result(acknowledged);
-        });
+            try {
+                borrowed.call(Database.SOCKET_TIMEOUT, connection -> exchange.list(connection, reader));
+                return reader.result(acknowledged);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                if (SqlErrors.refused(e)) {
+                    throw e;
+                }
+                throw new ClaimLostException(e);
+            }
+        }
+    }
+
+    /** Releases what a lost claim took from this queue, and returns how many. */
+    public int undoClaim(Connection connection, String queue, long claimId) throws SQLException {
+        return commit(connection, new Sql("select trunkline._undo_claim(?, ?)", queue, claimId), row -> row.getInt(1))
+                .get(0);
+    }
+
+    /** For this long, nobody takes the messages of these claims, even if their leases run out. It waits for no message. */
+    public List<Boolean> keepAlive(Connection connection, Collection<Long> claimIds, Duration time)
+            throws SQLException {
+        return new Sql("select trunkline._keep_alive(?, ?::interval)", Sql.longs(claimIds), time)
+                .commit(connection, row -> true);
     }
 
     /** Returns how many were still held. */
     public int ack(List<LeasedMessage> messages) {
-        return briefly(ackStatement(messages), row -> row.getInt(1)).get(0);
+        return briefly(SettlementStatements.ack(messages), row -> row.getInt(1)).get(0);
     }
 
     /** For a caller that has only ids and tokens. Returns how many were still held. */
@@ -215,41 +257,24 @@ public final class QueueStore {
     }
 
     /** The last statement of a handler's transaction, for whoever commits that. It fails unless all are still held. */
-    public Sql ackAllOrFail(String queue, List<LeasedMessage> messages) {
+    public Sql ackAllOrFail(String queue, List<LeasedMessage> messages, Duration lockWait) {
         return new Sql("close trunkline_guard")
-                .then(new Sql(
-                        "select trunkline._ack_all(?, ?, ?, ?)",
-                        queue,
-                        LeasedMessage.ids(messages),
-                        LeasedMessage.tokens(messages),
-                        LeasedMessage.idsToArchive(messages)));
+                .then(Sql.lockTimeout(lockWait))
+                .then(SettlementStatements.ackAllOrFail(queue, messages));
     }
 
     public Failures fail(List<FailedAttempt> attempts) {
-        List<LeasedMessage> messages =
-                attempts.stream().map(FailedAttempt::message).toList();
-        var fail = new Sql(
-                "select * from trunkline._fail_messages(?, ?, ?, ?, ?::interval[], ?)",
-                messages.get(0).queue(),
-                LeasedMessage.ids(messages),
-                LeasedMessage.tokens(messages),
-                attempts.stream().map(FailedAttempt::error).toArray(String[]::new),
-                attempts.stream()
-                        .map(attempt -> Objects.toString(attempt.retryIn(), null))
-                        .toArray(String[]::new),
-                attempts.stream().map(FailedAttempt::permanent).toArray(Boolean[]::new));
-        return briefly(fail, row -> new Failures(row.getInt(1), row.getInt(2))).get(0);
+        return database.callBriefly(connection -> {
+            Sql fail = SettlementStatements.fail(attempts, ServerEncoding.of(connection));
+            return commit(connection, fail, row -> new Failures(row.getInt(1), row.getInt(2)))
+                    .get(0);
+        });
     }
 
     /** Returns how many were still held. */
     public int release(List<LeasedMessage> messages, Duration delay) {
-        var release = new Sql(
-                "select trunkline._release_batch(?, ?, ?, ?::interval)",
-                messages.get(0).queue(),
-                LeasedMessage.ids(messages),
-                LeasedMessage.tokens(messages),
-                delay);
-        return briefly(release, row -> row.getInt(1)).get(0);
+        return briefly(SettlementStatements.release(messages, delay), row -> row.getInt(1))
+                .get(0);
     }
 
     /** Makes the leases end this long from now. Answers in the order of the messages. */
@@ -260,24 +285,14 @@ public final class QueueStore {
     /** As {@link #extend(List, Duration)}, in a commit on this connection. */
     public List<LeaseStatus> extend(Connection connection, List<LeasedMessage> messages, Duration lease)
             throws SQLException {
-        return new Sql(
-                        "select upper(status) from trunkline.extend_batch(?, ?, ?, ?::interval)",
-                        messages.get(0).queue(),
-                        LeasedMessage.ids(messages),
-                        LeasedMessage.tokens(messages),
-                        lease)
-                .commit(connection, row -> LeaseStatus.valueOf(row.getString(1)));
+        return commit(
+                connection, SettlementStatements.extend(messages, lease), row -> LeaseStatus.valueOf(row.getString(1)));
     }
 
     /** Returns false if the message is no longer held. */
     public boolean checkpoint(LeasedMessage message, String stateJson) {
-        var save = new Sql(
-                "select trunkline.checkpoint(?, ?, ?, ?::jsonb)",
-                message.queue(),
-                message.id(),
-                message.token(),
-                stateJson);
-        return briefly(save, row -> row.getBoolean(1)).get(0);
+        return briefly(SettlementStatements.checkpoint(message, stateJson), row -> row.getBoolean(1))
+                .get(0);
     }
 
     /** Returns the keys that are new. */
@@ -428,15 +443,6 @@ public final class QueueStore {
                 .get(0);
     }
 
-    private static Sql ackStatement(List<LeasedMessage> messages) {
-        return new Sql(
-                "select coalesce(cardinality(trunkline._ack(?, ?, ?, ?)), 0)",
-                messages.get(0).queue(),
-                LeasedMessage.ids(messages),
-                LeasedMessage.tokens(messages),
-                LeasedMessage.idsToArchive(messages));
-    }
-
     /** In a commit that is never repeated. It gives up on a silent socket, or other senders would wait behind it. */
     private <R> R sendOnce(String destination, int messages, Sql send, Sql.Row<R> reader) {
         return database.call(Database.SOCKET_TIMEOUT.plusMillis(messages), connection -> {
@@ -456,6 +462,7 @@ public final class QueueStore {
 
     private static <R> List<R> inCallersTransaction(Connection tx, Sql sql, Sql.Row<R> reader) {
         try {
+            sql.requireStorable(ServerEncoding.of(tx));
             return sql.list(tx, reader);
         } catch (SQLException e) {
             throw SqlErrors.translate(e);
@@ -463,7 +470,11 @@ public final class QueueStore {
     }
 
     private <R> List<R> briefly(Sql sql, Sql.Row<R> reader) {
-        return database.callBriefly(connection -> sql.commit(connection, reader));
+        return database.callBriefly(connection -> commit(connection, sql, reader));
+    }
+
+    private <R> List<R> commit(Connection connection, Sql sql, Sql.Row<R> reader) throws SQLException {
+        return begin.then(sql).thenCommit().list(connection, reader);
     }
 
     private boolean is(String query, @Nullable Object... parameters) {

@@ -1,11 +1,12 @@
 package dev.trunkline.internal.worker;
 
 import dev.trunkline.Worker;
+import dev.trunkline.internal.db.Reachability;
+import dev.trunkline.internal.db.SqlErrors;
 import dev.trunkline.internal.handler.Execution;
 import dev.trunkline.internal.handler.HandlerContext;
 import dev.trunkline.internal.runtime.Outage;
 import dev.trunkline.internal.runtime.Threads;
-import dev.trunkline.internal.store.ClaimRequest;
 import dev.trunkline.internal.store.ClaimRequest.CrashGuard;
 import dev.trunkline.internal.store.ClaimResult;
 import dev.trunkline.internal.store.LeasedMessage;
@@ -21,6 +22,8 @@ import org.slf4j.LoggerFactory;
  * A worker. Its thread repeats an exchange with the database: acknowledge what has finished, and claim as many messages
  * as there are free slots, in one round trip and one commit. Handlers run on other threads.
  *
+ * <p>It never waits for long on another transaction. Outcomes that the database does not take go to {@link StuckOutcomes}.
+ *
  * <p>With many slots, half of them would stand idle during each commit. So a second thread joins in while there is a
  * backlog, and each claims for half.
  */
@@ -28,14 +31,19 @@ public final class Dispatcher implements Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(5);
     private static final int SLOTS_FOR_TWO_THREADS = 32;
+    private static final Duration CLOSE_CHECK = Duration.ofMillis(50);
+
+    /** Longer than another worker's commit, which may have a key's lock. */
+    private static final Duration LOCK_WAIT = Duration.ofMillis(100);
 
     private final WorkerPlan plan;
     private final HandlerContext context;
     private final Watcher watcher;
     private final Consumer<Dispatcher> onClosed;
-    private final QueueShares shares;
+    private final UnansweredClaims unanswered;
     private final Slots slots;
     private final ExecutionPool executions;
+    private final StuckOutcomes stuck;
     private final Runnable wake;
     private final Thread first;
     private final @Nullable Thread second;
@@ -47,14 +55,15 @@ public final class Dispatcher implements Worker {
             Watcher watcher,
             Consumer<Dispatcher> onClosed) {
         this.plan = plan;
-        this.context = context;
+        this.context = context.waitingForLocksAtMost(LOCK_WAIT);
         this.watcher = watcher;
         this.onClosed = onClosed;
         int size = plan.concurrency();
         boolean twoThreads = plan.batching() == null && size >= SLOTS_FOR_TWO_THREADS;
-        shares = new QueueShares(plan.sources());
+        unanswered = heartbeats.unansweredClaims();
         slots = new Slots(size, plan.batching() != null ? 1 : twoThreads ? size - size / 2 : size);
         executions = new ExecutionPool(plan, slots, heartbeats);
+        stuck = new StuckOutcomes(plan.name(), context, this::settled);
         wake = slots::mayHaveWork;
         first = Threads.create("worker-" + plan.name(), () -> dispatch(false));
         first.setDaemon(false);
@@ -80,9 +89,9 @@ public final class Dispatcher implements Worker {
     @Override
     public void close() {
         stopClaiming();
-        Threads.join(first, plan.gracePeriod().minus(slots.sinceClaimingStopped()));
+        awaitEnd(plan.gracePeriod().minus(slots.sinceClaimingStopped()));
         executions.stopAll();
-        Threads.join(first, Execution.TIME_TO_HEED_A_STOP.plus(TIME_TO_SETTLE));
+        awaitEnd(Execution.TIME_TO_HEED_A_STOP.plus(TIME_TO_SETTLE));
         if (first.isAlive()) {
             LOG.warn(
                     "Closing with {} outcomes unwritten. Those messages come back when their leases end.",
@@ -93,29 +102,52 @@ public final class Dispatcher implements Worker {
             second.interrupt();
         }
         plan.sources().forEach(source -> watcher.unwatch(source.queue(), wake));
+        stuck.close();
         executions.close();
         onClosed.accept(this);
     }
 
+    /** With the pool closed, outcomes are not worth waiting for. */
+    private void awaitEnd(Duration atMost) {
+        Reachability reachability = context.store().database().reachability();
+        long deadline = System.nanoTime() + atMost.toNanos();
+        while (first.isAlive()
+                && deadline - System.nanoTime() > 0
+                && !(reachability.poolIsClosed() && slots.areAllFree())) {
+            Threads.join(first, CLOSE_CHECK);
+        }
+    }
+
+    private void settled(Execution execution) {
+        executions.forget(List.of(execution));
+        slots.mayHaveWork();
+    }
+
     private void dispatch(boolean isSecond) {
         var outage = new Outage("work on " + plan.name());
+        var claimer = new Claimer(plan, context, unanswered);
         var unwritten = new UnwrittenOutcomes(context);
         List<Execution> ended = unwritten.executions();
         try {
-            for (int free;
-                    (free = slots.beginExchange(ended, isSecond, () -> executions.size() == 0)) != Slots.FINISHED; ) {
+            for (int free; (free = slots.beginExchange(ended, isSecond, executions)) != Slots.FINISHED; ) {
                 // Only one thread takes messages that may crash the worker, so that no two are claimed at once.
                 boolean skipLastAttempts = isSecond || executions.mayCrashWorkerBesides(ended);
                 try {
                     exchange(
                             unwritten,
+                            claimer,
                             free,
                             skipLastAttempts ? CrashGuard.SKIP_LAST_ATTEMPTS : CrashGuard.ISOLATE,
                             outage.isOn());
                     outage.end();
                 } catch (RuntimeException | OutOfMemoryError fault) {
                     slots.mayHaveWork();
-                    outage.pauseAfter(fault);
+                    // In an outage they stay, so that they are written before the first claim after it.
+                    if (ended.isEmpty() || SqlErrors.outOfReach(fault)) {
+                        outage.pauseAfter(fault);
+                    } else {
+                        unwritten.handTo(stuck);
+                    }
                 }
             }
         } catch (InterruptedException abandoned) {
@@ -123,13 +155,14 @@ public final class Dispatcher implements Worker {
         }
     }
 
-    private void exchange(UnwrittenOutcomes unwritten, int free, CrashGuard crashGuard, boolean afterFault) {
+    private void exchange(
+            UnwrittenOutcomes unwritten, Claimer claimer, int free, CrashGuard crashGuard, boolean afterFault) {
         boolean wasBusy = !unwritten.executions().isEmpty();
         int filled = 0;
         try {
             // After a fault the acknowledgements go alone, in case it is the claim that fails.
             List<OutcomeWriter> withAcks = unwritten.write(free > 0 && !afterFault);
-            ClaimResult claim = free == 0 ? null : claim(withAcks, request(free, crashGuard));
+            ClaimResult claim = free == 0 ? null : claimer.claim(withAcks, free, crashGuard);
             executions.forget(unwritten.executions());
             unwritten.clear();
             if (claim != null) {
@@ -138,29 +171,12 @@ public final class Dispatcher implements Worker {
                                 ? claim.messages().stream().map(List::of).toList()
                                 : List.of(claim.messages());
                 filled = groups.size();
-                executions.start(groups, claim.askedAt());
+                executions.start(groups, claim);
                 planNextClaim(claim, filled == free, wasBusy || filled > 0);
             }
         } finally {
             slots.endExchange(free, filled);
         }
-    }
-
-    private ClaimResult claim(List<OutcomeWriter> withAcks, ClaimRequest request) {
-        ClaimResult claim = context.store()
-                .claim(withAcks.stream().map(OutcomeWriter::acknowledgements).toList(), request);
-        for (int i = 0; i < withAcks.size(); i++) {
-            withAcks.get(i).acknowledged(claim.acknowledged().get(i));
-        }
-        context.observers().claimed(claim);
-        return claim;
-    }
-
-    private ClaimRequest request(int free, CrashGuard crashGuard) {
-        WorkerPlan.Batching batching = plan.batching();
-        return batching == null
-                ? new ClaimRequest(shares.of(free), free, crashGuard, Duration.ZERO)
-                : new ClaimRequest(shares.of(batching.size()), batching.size(), crashGuard, batching.maxWait());
     }
 
     private void planNextClaim(ClaimResult claim, boolean filledAll, boolean wasBusy) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.trunkline.internal.handler.Execution;
 import dev.trunkline.internal.handler.HandlerInvoker;
 import dev.trunkline.internal.handler.Outcome;
+import dev.trunkline.internal.store.ClaimResult;
 import dev.trunkline.internal.store.LeasedMessage;
 import java.time.Duration;
 import java.util.Collection;
@@ -15,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,12 +26,19 @@ final class ExecutionPool {
     private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
     private static final int MAX_DOUBLINGS = 6;
 
+    /** Of bodies as text. Reading one takes several times its size, and the last claim may bring 16 MiB more. */
+    private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
+    /** With so many outcomes that cannot be written, the trouble is not a few messages', and more work only adds to it. */
+    private static final int MAX_STUCK = 1000;
+
     private final WorkerPlan plan;
     private final Slots slots;
     private final Heartbeats heartbeats;
     private final Executor executor;
     private final Map<String, HandlerInvoker<?>> invokers;
     private final Set<Execution> open = ConcurrentHashMap.newKeySet();
+    private final AtomicLong bytes = new AtomicLong();
     private final AtomicInteger givenBackInARow = new AtomicInteger();
 
     ExecutionPool(WorkerPlan plan, Slots slots, Heartbeats heartbeats) {
@@ -41,10 +50,13 @@ final class ExecutionPool {
     }
 
     /** Starts an execution for each group, in a slot that is already taken for it. */
-    void start(List<List<LeasedMessage>> groups, long claimedAt) {
+    void start(List<List<LeasedMessage>> groups, ClaimResult claim) {
+        long now = System.nanoTime();
         for (List<LeasedMessage> group : groups) {
-            var execution = new Execution(group, claimedAt, plan.timeout(), slots::giveUpOn);
+            var execution = new Execution(group, claim.claimId(), claim.askedAt(), plan.timeout(), slots::giveUpOn);
             open.add(execution);
+            bytes.addAndGet(bytesOf(execution));
+            execution.stopIfLapsed(now);
             heartbeats.add(execution);
             if (!slots.isClaiming()) {
                 execution.stop("the worker is shutting down", Outcome.RELEASED);
@@ -63,8 +75,23 @@ final class ExecutionPool {
     void forget(Collection<Execution> settled) {
         for (Execution execution : settled) {
             heartbeats.remove(execution);
-            open.remove(execution);
+            if (open.remove(execution)) {
+                bytes.addAndGet(-bytesOf(execution));
+            }
         }
+    }
+
+    /** Whether the worker can hold what another claim brings. */
+    boolean hasRoom() {
+        return bytes.get() < MAX_BYTES && open.size() - plan.concurrency() < Math.max(MAX_STUCK, plan.concurrency());
+    }
+
+    private static long bytesOf(Execution execution) {
+        long sum = 0;
+        for (LeasedMessage message : execution.messages()) {
+            sum += message.length();
+        }
+        return sum;
     }
 
     boolean mayCrashWorkerBesides(List<Execution> ended) {

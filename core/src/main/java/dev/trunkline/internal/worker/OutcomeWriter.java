@@ -1,5 +1,7 @@
 package dev.trunkline.internal.worker;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.trunkline.internal.handler.HandlerContext;
 import dev.trunkline.internal.handler.Outcome;
 import dev.trunkline.internal.observe.Observers;
@@ -13,6 +15,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Outcomes of one queue's messages, each kept until it is known to be written. Tokens make it safe to write one twice. */
 public final class OutcomeWriter {
@@ -76,6 +80,15 @@ public final class OutcomeWriter {
     int acknowledged(int held) {
         observers.acknowledged(queue, held);
         return written(done, held);
+    }
+
+    Set<Long> unwrittenIds() {
+        return Stream.concat(
+                        failed.stream().map(FailedAttempt::message),
+                        Stream.concat(Stream.of(done, abandoned), released.values().stream())
+                                .flatMap(List::stream))
+                .map(LeasedMessage::id)
+                .collect(toSet());
     }
 
     private int charged(List<?> attempts, int held) {

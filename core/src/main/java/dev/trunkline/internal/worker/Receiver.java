@@ -4,22 +4,31 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.trunkline.Delivery;
 import dev.trunkline.PermanentFailureException;
+import dev.trunkline.TrunklineException;
 import dev.trunkline.internal.check.Checks;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.db.SqlErrors;
 import dev.trunkline.internal.handler.HandlerContext;
 import dev.trunkline.internal.handler.Outcome;
 import dev.trunkline.internal.handler.ReceivedMessage;
+import dev.trunkline.internal.store.ClaimLostException;
 import dev.trunkline.internal.store.ClaimRequest;
 import dev.trunkline.internal.store.ClaimResult;
 import dev.trunkline.internal.store.LeasedMessage;
+import dev.trunkline.internal.store.QueueStore;
 import dev.trunkline.internal.wakeup.Watcher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The pull style: claims, and waits for messages if there are none. */
 public final class Receiver<T> {
+    private static final Logger LOG = LoggerFactory.getLogger(Receiver.class);
+
     private final HandlerContext context;
     private final Runnable requireOpen;
     private final Supplier<Watcher> sharedWatcher;
@@ -46,12 +55,7 @@ public final class Receiver<T> {
         for (boolean first = true; ; first = false) {
             requireOpen.run();
             boolean filling = fill && deadline - System.nanoTime() > 0;
-            var request = new ClaimRequest(
-                    List.of(new ClaimRequest.Share(queue, max)),
-                    max,
-                    ClaimRequest.CrashGuard.NONE,
-                    filling ? Checks.LONGEST : Duration.ZERO);
-            ClaimResult claim = context.store().claim(List.of(), request);
+            ClaimResult claim = claim(max, filling ? Checks.LONGEST : Duration.ZERO, deadline);
             context.observers().claimed(claim);
             List<Delivery<T>> deliveries = readable(claim.messages());
             if (!deliveries.isEmpty()) {
@@ -64,18 +68,54 @@ public final class Receiver<T> {
         }
     }
 
+    /** Waits out a locked table in short tries, so that no claim is left on the server to commit after its caller has gone. */
+    private ClaimResult claim(int max, Duration fillFor, long deadline) throws InterruptedException {
+        QueueStore store = context.store().waitingForLocksAtMost(Claimer.LOCK_WAIT);
+        long patientUntil = System.nanoTime() + Database.SOCKET_TIMEOUT.toNanos();
+        while (true) {
+            var request = new ClaimRequest(
+                    List.of(new ClaimRequest.Share(queue, max)), max, ClaimRequest.CrashGuard.NONE, fillFor);
+            try {
+                return store.claim(List.of(), request);
+            } catch (ClaimLostException e) {
+                try {
+                    store.database().callBriefly(connection -> store.undoClaim(connection, queue, request.id()));
+                } catch (TrunklineException stillOutOfReach) {
+                    e.addSuppressed(stillOutOfReach);
+                }
+                throw e;
+            } catch (TrunklineException e) {
+                long now = System.nanoTime();
+                if (!SqlErrors.metLock(e)) {
+                    throw e;
+                } else if (now - deadline > 0 && now - patientUntil > 0) {
+                    throw new TrunklineException(
+                            "nothing could be received from queue " + queue
+                                    + ", since another transaction keeps Trunkline's tables locked. End it, or try again.",
+                            e.getCause());
+                } else if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+            }
+        }
+    }
+
     private List<Delivery<T>> readable(List<LeasedMessage> messages) {
         List<Delivery<T>> deliveries = new ArrayList<>(messages.size());
         long receivedAt = System.nanoTime();
-        var unreadable = new OutcomeWriter(context, queue);
+        var unreadable = new OutcomeWriter(context.waitingForLocksAtMost(Claimer.LOCK_WAIT), queue);
         for (LeasedMessage message : messages) {
             try {
-                deliveries.add(new ReceivedMessage<>(context, message, bodyType, false, receivedAt));
+                deliveries.add(new ReceivedMessage<>(context, message, bodyType, false, null, receivedAt));
             } catch (PermanentFailureException e) {
                 unreadable.add(message, Outcome.of(e));
             }
         }
-        unreadable.writeAll();
+        try {
+            unreadable.writeAll();
+        } catch (TrunklineException e) {
+            LOG.warn("Unreadable messages of queue {} stay until their leases end: {}", queue, e.toString());
+        }
         return deliveries;
     }
 

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
 
 /** Where a worker's dispatcher meets its handlers: which slots are taken, which executions have ended, and when to claim. */
 final class Slots {
@@ -39,17 +38,17 @@ final class Slots {
      * Waits until there is something to settle or to claim. Moves the executions that have ended to {@code unwritten}, and
      * returns how many slots it has set aside for a claim, or {@link #FINISHED} if there never will be more to do.
      */
-    int beginExchange(List<Execution> unwritten, boolean onlyWithBacklog, BooleanSupplier allSettled)
+    int beginExchange(List<Execution> unwritten, boolean onlyWithBacklog, ExecutionPool executions)
             throws InterruptedException {
         lock.lockInterruptibly();
         try {
             for (long linger = LINGER_NANOS; ; ) {
                 boolean onDuty = !onlyWithBacklog || (backlog && claiming);
-                long untilClaim = onDuty && claiming && mayHaveWork && taken < size
+                long untilClaim = onDuty && claiming && mayHaveWork && taken < size && executions.hasRoom()
                         ? noClaimBefore - System.nanoTime()
                         : Long.MAX_VALUE;
                 if (unwritten.isEmpty() && untilClaim > 0 && (!onDuty || ended.isEmpty())) {
-                    if (!claiming && (onlyWithBacklog || (exchanges == 0 && allSettled.getAsBoolean()))) {
+                    if (!claiming && (onlyWithBacklog || (exchanges == 0 && executions.size() == 0))) {
                         return FINISHED;
                     }
                     changed.awaitNanos(untilClaim);
@@ -133,6 +132,16 @@ final class Slots {
                 claimingStoppedAt = System.nanoTime();
             }
         });
+    }
+
+    /** No handler runs, and no claim is under way. */
+    boolean areAllFree() {
+        lock.lock();
+        try {
+            return taken == 0;
+        } finally {
+            lock.unlock();
+        }
     }
 
     boolean isClaiming() {

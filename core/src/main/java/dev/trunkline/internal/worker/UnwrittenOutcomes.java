@@ -30,11 +30,7 @@ final class UnwrittenOutcomes {
 
     /** Writes the outcomes, but for the acknowledgements that may go with the claim, whose writers it returns. */
     List<OutcomeWriter> write(boolean keepAcks) {
-        for (; executionsAdded < executions.size(); executionsAdded++) {
-            Execution execution = executions.get(executionsAdded);
-            execution.forEachOutcome(
-                    byQueue.computeIfAbsent(execution.queue(), queue -> new OutcomeWriter(context, queue))::add);
-        }
+        sortByQueue();
         List<OutcomeWriter> withAcks = new ArrayList<>();
         for (OutcomeWriter writer : byQueue.values()) {
             try {
@@ -53,6 +49,25 @@ final class UnwrittenOutcomes {
             }
         }
         return withAcks;
+    }
+
+    /** Leaves what is not yet written to the thread that can afford to wait. */
+    void handTo(StuckOutcomes stuck) {
+        sortByQueue();
+        byQueue.forEach((queue, writer) -> stuck.add(
+                executions.stream()
+                        .filter(execution -> execution.queue().equals(queue))
+                        .toList(),
+                writer.unwrittenIds()));
+        clear();
+    }
+
+    private void sortByQueue() {
+        for (; executionsAdded < executions.size(); executionsAdded++) {
+            Execution execution = executions.get(executionsAdded);
+            execution.forEachOutcome(
+                    byQueue.computeIfAbsent(execution.queue(), queue -> new OutcomeWriter(context, queue))::add);
+        }
     }
 
     void clear() {

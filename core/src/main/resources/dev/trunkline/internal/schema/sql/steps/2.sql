@@ -47,6 +47,15 @@ begin
   end if;
 end $$;
 
+-- The library names each of its claims, so that it can speak for one without having its tokens or reaching its rows.
+alter table trunkline._message add claim_id bigint;
+
+-- Claims whose holder is alive, but kept from renewing their leases. See leases.sql.
+create table trunkline._alive_claim (
+  claim_id bigint primary key,
+  until timestamptz not null
+);
+
 -- What a claim returns: a row for each message or pack, and then, if there is more to tell, one with a null id.
 create type trunkline._claim_row as (
   id bigint, token bigint, attempt int, body jsonb, headers jsonb, key text, checkpoint jsonb,

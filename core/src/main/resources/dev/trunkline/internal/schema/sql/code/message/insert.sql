@@ -54,9 +54,9 @@ begin
   with added as (
     insert into trunkline._message
            (queue_id, lane, priority, visible_at, due_at, enqueued_at, claimed_at, token, holder, attempt, errors,
-            expires_at, id, bytes, members, body, headers, bodies, member_headers)
+            expires_at, claim_id, id, bytes, members, body, headers, bodies, member_headers)
     select m.queue_id, m.lane, m.priority, m.visible_at, m.due_at, m.enqueued_at, m.claimed_at, m.token, m.holder,
-           m.attempt, m.errors, m.expires_at, rest.*
+           m.attempt, m.errors, m.expires_at, m.claim_id, rest.*
       from trunkline._message m, lateral (
              select m.id + kept, m.bytes - trunkline._bytes_of_first(m, kept), m.members - kept, null::jsonb,
                     null::jsonb, m.bodies[kept + 1:], m.member_headers[kept + 1:]

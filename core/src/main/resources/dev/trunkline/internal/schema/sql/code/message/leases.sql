@@ -37,6 +37,30 @@ begin
   return (select e.status from trunkline.extend_batch(queue, array[id], array[token], lease) e);
 end $$;
 
+-- A lease that ran out is taken for a crash, and costs an attempt. So a holder that a lock keeps from renewing says
+-- here that it is alive. This must touch no other table, not even by its row type: that table may be the locked one.
+create or replace function trunkline._keep_alive(claim_ids bigint[], lease interval) returns void language plpgsql as $$
+declare
+  moment timestamptz := clock_timestamp();
+begin
+  insert into trunkline._alive_claim as a
+  select given.id, moment + lease from (select distinct unnest(claim_ids) as id order by 1) given
+  on conflict (claim_id) do update set until = greatest(a.until, excluded.until);
+  delete from trunkline._alive_claim a
+   where a.ctid = any (array(select x.ctid from trunkline._alive_claim x where x.until < moment
+                              order by x.claim_id for update skip locked));
+end $$;
+
+-- Whether a message whose lease ran out stays with its holder all the same. After an outage no holder has had a chance
+-- to speak, so a library that has just come through one sets spare_leases for its first claims.
+create or replace function trunkline._lease_is_spared(claim_id bigint, moment timestamptz) returns boolean
+language plpgsql stable as $$
+begin
+  return current_setting('trunkline.spare_leases', true) is not distinct from 'on'
+      or claim_id is not null and exists (
+           select from trunkline._alive_claim a where a.claim_id = _lease_is_spared.claim_id and a.until > moment);
+end $$;
+
 create or replace function trunkline.checkpoint(queue text, id bigint, token bigint, state jsonb) returns boolean
 language plpgsql as $$
 declare

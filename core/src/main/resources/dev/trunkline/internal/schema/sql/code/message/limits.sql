@@ -75,6 +75,7 @@ begin
       from (select m.members from trunkline._message m
              where m.queue_id = q.id and m.lane = 0 and (m.visible_at, m.id) >= (f.visible_at[1], f.id[1])
                and m.visible_at <= moment and m.attempt is distinct from skipped_attempt
+               and not trunkline._lease_is_spared(m.claim_id, moment)
              order by m.visible_at, m.id for update skip locked) x;
     select coalesce(sum(x.members), 0) into held
       from (select m.members from trunkline._message m

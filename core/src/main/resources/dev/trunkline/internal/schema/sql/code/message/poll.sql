@@ -16,6 +16,7 @@ begin
       select m.lane, m.visible_at, m.members from trunkline._message m
        where m.queue_id = q.id and m.lane = l.lane
          and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
+         and (m.lane > 0 or not trunkline._lease_is_spared(m.claim_id, started))
        order by m.visible_at, m.id) head
   loop
     ready := ready + due.members;
@@ -33,7 +34,8 @@ begin
 end $$;
 
 create or replace function trunkline._claim_for_worker(
-  queue text, max_messages int, worker text, isolate_crashes boolean, skip_last_attempts boolean, fill_for interval)
+  queue text, max_messages int, worker text, isolate_crashes boolean, skip_last_attempts boolean, fill_for interval,
+  claim_id bigint default null, bytes_left bigint default 16777216)
 returns setof trunkline._worker_row language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
@@ -57,28 +59,36 @@ begin
            case when c.bodies is not null then array(select unnest(c.bodies)::text) end, c.member_headers::text[], c.key,
            case when c.stopped_early then 0::bigint end, c.died
       from trunkline._claim_messages(q, trunkline._checked_count(max_messages), q.lease, worker, isolate_crashes,
-                                     skip_last_attempts) c;
+                                     skip_last_attempts, bytes_left, claim_id => claim_id) c;
 end $$;
 
--- Claims from one queue after another, at most its share, until it has max_messages in all.
+-- Claims from one queue after another, at most its share, until it has max_messages or 16 MiB in all.
 -- A queue may be named twice, to take up what the others left.
 create or replace function trunkline._claim_from_queues(
   queues text[], shares int[], max_messages int, worker text, isolate_crashes boolean, skip_last_attempts boolean,
-  fill_for interval) returns setof trunkline._worker_row language plpgsql as $$
+  fill_for interval, claim_id bigint default null) returns setof trunkline._worker_row language plpgsql as $$
 declare
   claimed trunkline._worker_row;
   asked int;
   taken int;
   drained text[] := '{}';
+  bytes_left bigint := 16777216;
 begin
   for i in 1..cardinality(queues) loop
     asked := least(shares[i], max_messages);
     continue when asked <= 0 or queues[i] = any (drained);
     -- A worker goes on with its other queues if one is dropped.
     continue when isolate_crashes and not exists (select from trunkline._queue x where lower(x.name) = lower(queues[i]));
+    if bytes_left <= 0 then
+      claimed := null;
+      select i - 1, 0 into claimed.share, claimed.come_again_in;
+      return next claimed;
+      return;
+    end if;
     taken := 0;
     for claimed in
-      select * from trunkline._claim_for_worker(queues[i], asked, worker, isolate_crashes, skip_last_attempts, fill_for)
+      select * from trunkline._claim_for_worker(queues[i], asked, worker, isolate_crashes, skip_last_attempts, fill_for,
+                                                claim_id, bytes_left)
     loop
       claimed.share := i - 1;
       return next claimed;
@@ -88,6 +98,7 @@ begin
       end if;
       continue when claimed.id is null;
       taken := taken + coalesce(cardinality(claimed.bodies), 1);
+      bytes_left := bytes_left - coalesce(octet_length(claimed.body), pg_column_size(claimed.bodies));
       skip_last_attempts := skip_last_attempts or claimed.may_crash_worker;
     end loop;
     max_messages := max_messages - taken;
@@ -95,4 +106,21 @@ begin
       drained := drained || queues[i];
     end if;
   end loop;
+end $$;
+
+-- Gives back what a claim took, at no cost in attempts, for a library that never got its answer. Returns how many.
+create or replace function trunkline._undo_claim(queue text, claim_id bigint) returns int language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+  f trunkline._floor := trunkline._floor_of(q.id);
+  ids bigint[];
+  tokens bigint[];
+begin
+  select array_agg(member.id), array_agg(leased.token) into ids, tokens
+    from (select m.id, m.members, m.token from trunkline._message m
+           where m.queue_id = q.id and m.lane = 0 and (m.visible_at, m.id) >= (f.visible_at[1], f.id[1])
+             and m.visible_at is not null and m.claim_id = _undo_claim.claim_id
+           order by m.visible_at, m.id) leased,
+         generate_series(leased.id, leased.id + leased.members - 1) member (id);
+  return case when ids is null then 0 else trunkline._release_batch(queue, ids, tokens, null) end;
 end $$;

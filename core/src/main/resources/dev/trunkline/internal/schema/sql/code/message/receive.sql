@@ -90,7 +90,7 @@ end $$;
 -- A caller with an order of its own locks due rows itself, and passes them as chosen.
 create or replace function trunkline._claim_messages(
   q trunkline._queue, wanted int, lease interval, worker text, isolate_crashes boolean, skip_last_attempts boolean,
-  bytes_left bigint default 16777216, chosen tid[] default null)
+  bytes_left bigint default 16777216, chosen tid[] default null, claim_id bigint default null)
 returns setof trunkline._claim_row language plpgsql as $$
 #variable_conflict use_variable
 declare
@@ -127,7 +127,8 @@ begin
                   from trunkline._message m
                  where m.queue_id = q.id and m.lane = l.lane
                    and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
-                   and (m.lane > 0 or m.attempt is distinct from skipped_attempt)
+                   and (m.lane > 0 or m.attempt is distinct from skipped_attempt
+                                      and not trunkline._lease_is_spared(m.claim_id, started))
                  order by m.visible_at, m.id for update skip locked) head
                limit asked) x;
     else
@@ -163,6 +164,7 @@ begin
     return query
       update trunkline._message m
          set lane = 0, visible_at = trunkline._after(stamp, lease), claimed_at = stamp, token = token,
+             claim_id = claim_id,
              holder = worker, admitted = m.key is not null, attempt = least(m.attempt, 2147483646) + 1,
              due_at = case when m.lane = 0 then m.visible_at else m.due_at end,
              errors = case when m.lane = 0

@@ -42,7 +42,8 @@ declare
 begin
   for expired in
     select m.ctid, m.members from trunkline._message m
-     where m.queue_id = q.id and m.expires_at <= moment and (m.lane > 0 or m.visible_at <= moment)
+     where m.queue_id = q.id and m.expires_at <= moment
+       and (m.lane > 0 or m.visible_at <= moment and not trunkline._lease_is_spared(m.claim_id, moment))
      order by m.expires_at for update skip locked
   loop
     places := places || expired.ctid;
