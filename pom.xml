@@ -34,8 +34,8 @@
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
     <excludedGroups>long</excludedGroups>
     <test.timeout>3m</test.timeout>
-    <!-- For the tests. Their JVMs end before the optimizing compiler has paid for itself. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- For the tests, whose JVMs spend most of their time starting. The tests of the finished jar still verify it. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
   </properties>
 
   <dependencyManagement>
@@ -224,11 +224,11 @@
         <test.timeout>20m</test.timeout>
       </properties>
     </profile>
-    <!-- For a second run, on another version of PostgreSQL: leaves out the tests whose SQL others send too. -->
+    <!-- For a second run, on another version of PostgreSQL: leaves out the tests of threads and timers, and the reruns. -->
     <profile>
       <id>other-postgres</id>
       <properties>
-        <surefire.excludes>**/process/*,**/PackedJavaTest*,**/PackedSqlTest*,**/*$*</surefire.excludes>
+        <surefire.excludes>**/process/*,**/PackedJavaTest*,**/PackedSqlTest*,**/WorkerTest*,**/HandlerTest*,**/BatchTest*,**/ObserverTest*,**/ConnectionTest*,**/ReleasedLibraryTest*,**/MigrationToolsTest*,**/PackedMessageTest*,**/*$*</surefire.excludes>
       </properties>
     </profile>
     <!-- mvn install -Ppackages: also a jar of sources and one of Javadoc for each library. -->

@@ -13,6 +13,9 @@
 
   <properties>
     <main.class>dev.trunkline.bench.Main</main.class>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <test.timeout>8m</test.timeout>
   </properties>
 

@@ -14,6 +14,8 @@
   <properties>
     <main.class>dev.trunkline.faults.Main</main.class>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <test.timeout>8m</test.timeout>
   </properties>
 

@@ -19,7 +19,8 @@ public abstract class DatabaseTest {
     static {
         Awaitility.setDefaultTimeout(ofSeconds(Long.getLong("patience", 60)));
         Awaitility.setDefaultPollDelay(Duration.ZERO);
-        Awaitility.setDefaultPollInterval(ofMillis(10));
+        // Ever less often, or a test that waits for a lease would take a third of a core.
+        Awaitility.setDefaultPollInterval((count, last) -> ofMillis(Math.min(10 + 2L * count, 80)));
     }
 
     /** A leased message. */

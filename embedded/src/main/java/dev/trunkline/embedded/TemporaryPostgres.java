@@ -28,9 +28,20 @@ public final class TemporaryPostgres implements AutoCloseable {
 
     /** Starts a server. Each setting is a line of {@code postgresql.conf}. */
     public static TemporaryPostgres start(Programs programs, String... settings) throws IOException {
+        // A random password needs no stretching, which would be most of the cost of each connection.
+        return start(programs, 1, settings);
+    }
+
+    /** As {@link #start(Programs, String...)}, for an application's own driver, which may insist on the usual stretching. */
+    public static TemporaryPostgres startForAnyDriver(Programs programs, String... settings) throws IOException {
+        return start(programs, 4096, settings);
+    }
+
+    private static TemporaryPostgres start(Programs programs, int passwordRounds, String... settings)
+            throws IOException {
         var server = new TemporaryPostgres(programs);
         Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-        server.create(settings);
+        server.create(passwordRounds, settings);
         server.resume();
         return server;
     }
@@ -74,10 +85,9 @@ public final class TemporaryPostgres implements AutoCloseable {
         }
     }
 
-    private synchronized void create(String... settings) throws IOException {
-        // A random password needs no stretching, which would be most of the cost of each connection.
-        String verifier =
-                PasswordUtil.encodeScramSha256(password.toCharArray(), 1, new SecureRandom().generateSeed(16));
+    private synchronized void create(int passwordRounds, String... settings) throws IOException {
+        String verifier = PasswordUtil.encodeScramSha256(
+                password.toCharArray(), passwordRounds, new SecureRandom().generateSeed(16));
         cluster.create(verifier, false, settings);
     }
 }

@@ -30,7 +30,8 @@ final class Embedded {
     static synchronized String newDatabase() {
         try {
             if (server == null) {
-                server = TemporaryPostgres.start(Programs.bundled(), "fsync = off", "max_connections = 300");
+                server =
+                        TemporaryPostgres.startForAnyDriver(Programs.bundled(), "fsync = off", "max_connections = 300");
             }
             return server.newDatabase();
         } catch (IOException | SQLException e) {
