@@ -81,7 +81,7 @@ class UpgradeTest {
     @Test
     void behindALongTransactionItWaitsWithoutStoppingTheQueues() throws Exception {
         Session report = db.begin();
-        report.run("select count(*) from trunkline.messages");
+        report.run("select trunkline.stats()");
         Future<Boolean> migration = migrateInTheBackground();
         Session client = db.session();
         client.run("set lock_timeout = '1 ms'");
