@@ -8,11 +8,18 @@ $$;
 create or replace function pgmq._send(queue_name text, msg jsonb, headers jsonb, vt timestamptz) returns bigint
 language plpgsql as $$
 declare
-  q trunkline._queue := pgmq._queue(queue_name, false);
-  stamp timestamptz := trunkline._stamp(q.id);
-  due timestamptz := greatest(stamp, coalesce(vt, pgmq._missing('delay')));
-  id bigint := trunkline._insert_row(q, 3::smallint, stamp, due, pgmq._bytes(msg, headers), msg, headers);
+  q trunkline._queue;
+  stamp timestamptz;
+  id bigint;
 begin
+  -- Spelt out, since a call would show in the rate.
+  select * into q from trunkline._queue x where lower(x.name) = lower(queue_name);
+  if not found then
+    q := pgmq._queue(queue_name, false);
+  end if;
+  stamp := trunkline._stamp(q.id);
+  id := trunkline._insert_row(q, 3::smallint, stamp, greatest(stamp, coalesce(vt, pgmq._missing('delay'))),
+                              pgmq._bytes(msg, headers), msg, headers);
   if q.notify_channels is not null or trunkline._has_idle_worker(q.id) then
     perform trunkline._wake_for_new(q);
   end if;

@@ -17,12 +17,13 @@ create or replace function trunkline.send(
   priority int default 3, key text default null, unique_key text default null)
 returns bigint language plpgsql as $$
 declare
-  q trunkline._queue := trunkline._queue_named(queue);
+  q trunkline._queue;
   stamp timestamptz;
   id bigint;
 begin
-  -- The plain case alone is spelt out here, since each expression is set up anew in every transaction.
-  if num_nonnulls(delay, run_at, key, unique_key, q.notify_channels) > 0 or priority is distinct from 3 then
+  -- The plain case alone is spelt out here, since each expression and call is set up anew in every transaction.
+  select * into q from trunkline._queue x where lower(x.name) = lower(queue);
+  if not found or num_nonnulls(delay, run_at, key, unique_key, q.notify_channels) > 0 or priority is distinct from 3 then
     return (select s.id from trunkline.send_batch(queue, array[body], array[headers], delay, run_at, priority,
                                                   array[key], array[unique_key]) s);
   end if;
