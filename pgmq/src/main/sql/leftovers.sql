@@ -5,7 +5,7 @@ declare
   old record;
 begin
   for old in
-    select p.oid::regprocedure as routine, p.prosecdef and p.prosrc ~ '\mpgmq\.' as is_ours
+    select p.oid::regprocedure as routine, p.prosecdef and strpos(p.prosrc, ' pgmq.') > 0 as is_ours
       from pg_catalog.pg_proc p, pgmq._trunkline t
      where p.pronamespace = to_regnamespace(t.first_names_schema)
        and format('%s(%s)', p.proname, pg_catalog.oidvectortypes(p.proargtypes)) in (

@@ -19,8 +19,13 @@ end if;
 \ir code/first_names.sql
 \ir code/views.sql
 
+if installed.pgmq_steps = 0 then
+  perform pgmq._create_views(q) from trunkline._queue q;
+end if;
+
 -- What clients call runs as the owner, and nobody else may call it without a grant.
-perform trunkline._close_to_public(f.routine) from pgmq._functions() f where f.routine::oid <> all (old_functions);
+perform trunkline._close(f.routine, is_upgrade => installed.pgmq_steps > 0)
+   from pgmq._functions() f where f.routine::oid <> all (old_functions);
 -- A send has no plan that could go wrong, and each setting costs time.
 perform trunkline._make_entry_point(f.routine, fix_plans => f.name not in ('send', 'send_batch'))
    from pgmq._functions() f where f.name !~ '^_' or f.name = '_write_through';

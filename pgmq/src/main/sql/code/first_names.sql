@@ -10,7 +10,7 @@ $$;
 create or replace function pgmq._functions() returns table (routine regprocedure, name name) language sql stable as $$
   select p.oid::regprocedure, p.proname from pg_catalog.pg_proc p, pgmq._trunkline t
    where p.pronamespace = 'pgmq'::regnamespace
-      or p.pronamespace = to_regnamespace(t.first_names_schema) and p.prosrc ~ '\mpgmq\.'
+      or p.pronamespace = to_regnamespace(t.first_names_schema) and strpos(p.prosrc, ' pgmq.') > 0
          and p.proname in ('pgmq_create', 'pgmq_send', 'pgmq_read', 'pgmq_pop', 'pgmq_archive', 'pgmq_delete')
 $$;
 
@@ -21,6 +21,8 @@ declare
 begin
 if home = 'pgmq' then
   raise notice 'pgmq_send and the other names of 2023 are in the schema pgmq, since this role may not create in public';
+elsif not has_schema_privilege(home, 'create') then
+  return;  -- It has lost that right since it made them. They only pass calls on, so the old ones do.
 end if;
 perform set_config('search_path', home, true);
 

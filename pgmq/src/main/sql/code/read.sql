@@ -28,6 +28,7 @@ begin
       select m.ctid from trunkline._message m
        where m.queue_id = q.id and m.lane = l.lane and (m.visible_at, m.id) >= (l.visible_at, l.id)
          and m.visible_at <= moment and m.bodies is null and (conditional is null or m.body @> conditional)
+         and (m.lane > 0 or not trunkline._lease_is_spared(m.claim_id, moment))
        order by m.visible_at, m.id for update skip locked) head
      limit qty);
 end $$;

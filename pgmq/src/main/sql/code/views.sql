@@ -51,18 +51,19 @@ create or replace function pgmq._create_views(q trunkline._queue) returns void l
 declare
   live text := 'q_' || lower(q.name);
 begin
-  -- A data-only restore finds them there, as does a repair.
-  if not pgmq._has_views(q) or to_regclass(format('pgmq.%I', live)) is not null then
+  if not pgmq._has_views(q) then
     return;
   end if;
+  -- After a restore or a move to a subscriber, those of a former queue may be there.
   -- The second form also allows SELECT FOR UPDATE.
-  execute format('create view pgmq.%I (msg_id, read_ct, enqueued_at, last_read_at, vt, message, headers) as
+  execute format('create or replace view pgmq.%I (msg_id, read_ct, enqueued_at, last_read_at, vt, message, headers) as
                   select id, attempt, enqueued_at, claimed_at, coalesce(visible_at, ''infinity''), body, headers from %s',
                  live, case when q.packed then format('trunkline.messages where queue = %L', q.name)
                             else format('trunkline._message where queue_id = %s and not cancelled', q.id) end);
-  execute format('create trigger write_through instead of insert or update or delete on pgmq.%I
+  execute format('create or replace trigger write_through instead of insert or update or delete on pgmq.%I
                   for each row execute function pgmq._write_through(%L)', live, q.name);
-  execute format('create view pgmq.%I (msg_id, read_ct, enqueued_at, last_read_at, archived_at, vt, message, headers) as
+  execute format('create or replace view pgmq.%I
+                    (msg_id, read_ct, enqueued_at, last_read_at, archived_at, vt, message, headers) as
                   select id, attempt, enqueued_at, claimed_at, finished_at, coalesce(visible_at, finished_at), body, headers
                     from trunkline._archive where queue_id = %s and expires_at > clock_timestamp()',
                  'a_' || lower(q.name), q.id);
@@ -84,8 +85,3 @@ end $$;
 -- An update of the name, to itself, is how a queue that came by logical replication gets what it lacks.
 create or replace trigger pgmq_views after insert or update of name or delete on trunkline._queue
 for each row execute function pgmq._follow_queue();
-
-do $$
-begin
-  perform pgmq._create_views(q) from trunkline._queue q;
-end $$;

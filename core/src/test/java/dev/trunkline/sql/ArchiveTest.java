@@ -111,6 +111,22 @@ public class ArchiveTest extends DatabaseTest {
     }
 
     @Test
+    public void aPartThatHasRowsButHasLostItsWindowIsNotGivenOutToBeEmptiedSooner() {
+        create("{'archive_for': '90 days'}");
+        maintain();
+        send(1);
+        ack(receiveOne());
+        db.run("delete from trunkline._archive_window; update trunkline._upkeep set next_at = '-infinity'");
+        create("{'archive_for': '1 hour'}");
+        maintain();
+
+        db.run("update trunkline._archive_window set ends_at = ends_at - interval '3 days'");
+        maintain();
+
+        assertThat(db.rows("select from trunkline.archived")).hasSize(1);
+    }
+
+    @Test
     public void withEveryPartInUseTheRestHoldsIt() {
         db.run("insert into trunkline._archive_window select generate_series(1, 16), now() + '1 year'");
         create("{'archive_for': '7 days'}");

@@ -230,4 +230,23 @@ public class DeliveryTest extends DatabaseTest {
         assertThat(counts()).isEqualTo("1 dead");
         assertThat(ack(held.get(1))).isFalse();
     }
+
+    @Test
+    public void aLeaseWhoseHolderIsAliveIsSparedAlsoByAClaimThatFirstSetsOthersAside() {
+        create("{'max_attempts': 2}");
+        send(1);
+        letLeaseRunOut(receiveOne());
+        Held doomed = receiveOne();
+        send(1);
+        Held alive = db.list(
+                        row -> new Held(row.getLong(1), row.getLong(2), 1, ""),
+                        "select id, token from trunkline._claim_for_worker('jobs', 1, 'w', true, false, '0', 77)")
+                .get(0);
+        db.run("select trunkline._keep_alive('{77}', '1 hour')");
+        letLeaseRunOut(doomed);
+        letLeaseRunOut(alive);
+
+        assertThat(receive(1)).isEmpty();
+        assertThat(db.numbers("select id from trunkline.dead_letters")).containsExactly(doomed.id());
+    }
 }

@@ -61,7 +61,7 @@ class ManyQueuesTest extends DatabaseTest {
     }
 
     @Test
-    void aQueueHasOneSequenceAndTwentyShareAnotherAndAllGoWithThem() {
+    void aQueueHasOneSequenceAndTwentyShareAnotherWhichGoWithThem() {
         createQueues(1, 59);
         assertThat(sequences()).hasSize(59);
         db.run("select trunkline._watch(array_agg(queue), array_agg(0), true) from trunkline.queues");
@@ -71,7 +71,7 @@ class ManyQueuesTest extends DatabaseTest {
 
         await().untilAsserted(() -> {
             maintain();
-            assertThat(sequences()).containsExactlyInAnyOrder("_ids_1", "_wake_ups_0");
+            assertThat(sequences()).containsExactlyInAnyOrder("_ids_1", "_wake_ups_0", "_wake_ups_2");
         });
     }
 

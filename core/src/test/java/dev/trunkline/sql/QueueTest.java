@@ -113,6 +113,19 @@ public class QueueTest extends DatabaseTest {
     }
 
     @Test
+    public void anOpenDropHoldsUpNoOtherQueueThatSharesItsWakeUps() {
+        db.run(
+                "select trunkline.create_queue('old'); select trunkline._watch('{old}', '{0}', true); set lock_timeout = '5 s'");
+        db.begin().run("select trunkline.drop_queue('old')");
+
+        create("{}");
+        send(1);
+
+        assertThat(db.rows("select queue from trunkline._watch('{old, jobs}', '{0, 0}', true)"))
+                .containsExactly("old", "jobs");
+    }
+
+    @Test
     public void aPublicationThatRacesADropReachesTheOtherQueues() {
         create("{}");
         db.run(

@@ -95,6 +95,43 @@ class RightsTest {
     }
 
     @Test
+    void defaultPrivilegesOpenNoNewFunctionThatTheOldOnesKeptClosed() {
+        String app = db.newRole("app");
+        db.run("select trunkline.grant_access(?, 'send')", app);
+        db.run("alter default privileges for role " + owner + " grant execute on functions to " + app);
+        List<String> before = rightsOf(db, app);
+
+        upgradeAs(owner);
+
+        assertThat(rightsOf(db, app)).isEqualTo(before);
+    }
+
+    @Test
+    void aRoleThatCouldDumpItStillCan() {
+        String backup = db.newRole("backup");
+        db.run("grant select on all tables in schema trunkline to " + backup
+                + "; grant select on all sequences in schema trunkline to " + backup);
+
+        upgradeAs(owner);
+        db.run("select trunkline._watch('{jobs}', '{0}', true)");
+
+        assertThat(db.rows("""
+                select relname from pg_class where relnamespace = 'trunkline'::regnamespace and relkind in ('r', 'S')
+                   and not has_table_privilege(?::name, oid, 'select')""", backup)).isEmpty();
+    }
+
+    @Test
+    void anOwnerThatMayNoLongerCreateInPublicCanUpgrade() {
+        db.run("revoke create on schema public from public, " + owner);
+
+        upgradeAs(owner);
+
+        assertThat(db.is("select prosecdef from pg_proc where proname = 'pgmq_send'"))
+                .isTrue();
+        assertThat(db.number("select pgmq_send('legacy', '1')")).isEqualTo(4);
+    }
+
+    @Test
     void whatASuperuserUpgradesStillBelongsToTheOwner() {
         Session superuser = db.begin();
         String before =

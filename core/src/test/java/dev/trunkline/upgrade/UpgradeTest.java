@@ -103,6 +103,14 @@ class UpgradeTest {
     }
 
     @Test
+    void aSerializableSendThatHasCommittedIsNotWaitedForThoughItsLocksLinger() throws Exception {
+        db.session().run("begin isolation level serializable; select from holders");
+        db.run("begin isolation level serializable; select trunkline.send('reports', '1'); commit");
+
+        assertThat(migrateInTheBackground().get()).isTrue();
+    }
+
+    @Test
     void aLockThatItCannotGetIsGivenUpAndAskedForAgain() throws Exception {
         Session first = db.begin();
         first.run("select trunkline.send('reports', '1')");

@@ -28,7 +28,8 @@ class CutOverTest {
         Pgmq.install(publisher.pool(config -> {}));
         publisher.run("""
                 select trunkline.create_queue('early', '{"archive_for": "7 days", "max_attempts": 1}');
-                select trunkline.send_batch('early', '{1, 2, 3}')""");
+                select trunkline.send_batch('early', '{1, 2, 3}');
+                select pgmq.create('late')""");
         var server = publisher.closeAtEnd(TemporaryPostgres.start(
                 TestDatabase.programs(),
                 "fsync = off",
@@ -73,7 +74,7 @@ class CutOverTest {
     }
 
     private void workAsEver() {
-        publisher.run("select trunkline.maintain()");
+        publisher.run("select trunkline.maintain(), pgmq.drop_queue('late')");
         publisher.run("select trunkline.fail('early', id, token, 'no') from trunkline.receive('early')");
         publisher.run("select trunkline.ack('early', id, token) from trunkline.receive('early')");
         publisher.run(

@@ -66,6 +66,14 @@ class InstallTest {
     }
 
     @Test
+    void aPgmqSchemaWhoseTrunklineWasDroppedIsNotTakenForWhole() {
+        install();
+        db.run("drop schema trunkline cascade");
+
+        assertThatThrownBy(this::install).hasMessageContaining("drop schema pgmq cascade");
+    }
+
+    @Test
     void theManualsWayToUninstallLeavesNothing() throws Exception {
         install();
         db.run("select pgmq_create('jobs')");

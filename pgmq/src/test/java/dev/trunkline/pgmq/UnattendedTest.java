@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.trunkline.support.Session;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +26,8 @@ class UnattendedTest extends PgmqTest {
                     "select pgmq.archive('brief', array(select pgmq.send_batch('brief', array_fill('1'::jsonb, '{1000}'))))");
         }
 
-        await().until(() -> {
+        // Only one such call in a hundred looks at the upkeep.
+        await().pollInterval(Duration.ofMillis(5)).until(() -> {
             db.run("select pgmq.archive('brief', pgmq.send('brief', '1'))");
             return archivedRows() < 100;
         });

@@ -14,6 +14,7 @@ declare
   changes_core boolean;
   changes_pgmq boolean;
   old_functions oid[];
+  old_tables oid[];
   blockers text[];
   blocker_names text;
 begin
@@ -36,6 +37,10 @@ begin
         case starts_from when 0 then 'a first install' else 'an upgrade from version ' || starts_from end,
         case installed.core_steps when 0 then 'no trunkline schema' else 'version ' || installed.core_steps end),
       hint = format('Use the script that `trunkline schema%s` prints.', ' --from ' || nullif(installed.core_steps, 0));
+  elsif installed.core_steps = 0 and installed.pgmq_steps > 0 then
+    raise object_not_in_prerequisite_state using
+      message = 'the schema trunkline was dropped, but the schema pgmq that was built on it is still there',
+      hint = 'Drop that too: drop schema pgmq cascade;';
   elsif not installed.may_migrate then
     raise insufficient_privilege using
       message = format('role %s may not bring the trunkline schema to version %s', current_user, new_version),
@@ -53,6 +58,8 @@ begin
   old_functions := array(select p.oid from pg_catalog.pg_proc p
                           where p.pronamespace in (to_regnamespace('trunkline'), to_regnamespace('pgmq'))
                              or p.proname ~ '^pgmq_');
+  old_tables := array(select c.oid from pg_catalog.pg_class c
+                       where c.relnamespace = to_regnamespace('trunkline') and c.relkind = 'r');
 
   -- Whoever waits for a table's lock holds up all who come after. So it first lets the transactions end that use the
   -- tables now, however long they take, then asks for the locks briefly, and on a timeout lets go and starts over.
@@ -63,7 +70,7 @@ begin
       from pg_catalog.pg_locks l join pg_catalog.pg_class c on c.oid = l.relation
      where changes_core and c.relnamespace = to_regnamespace('trunkline') and c.relkind in ('r', 'p', 'v')
        and l.database = (select d.oid from pg_catalog.pg_database d where d.datname = current_database())
-       and l.mode <> 'ShareUpdateExclusiveLock' and l.pid is distinct from pg_backend_pid()
+       and l.mode not in ('ShareUpdateExclusiveLock', 'SIReadLock') and l.pid is distinct from pg_backend_pid()
        and (blockers is null or l.virtualtransaction = any (blockers));
     if blockers <> '{}' then
       perform pg_sleep(0.02);
@@ -108,6 +115,7 @@ begin
 
   if exists (select from pg_catalog.pg_publication_tables t where t.schemaname in ('trunkline', 'pgmq')) then
     raise warning 'Trunkline''s tables are published for logical replication, and a subscriber stops at the first '
-      'change to one that it lacks. Migrate each subscriber too, and there run ALTER SUBSCRIPTION ... REFRESH PUBLICATION.';
+      'change to one that it lacks. Migrate each subscriber too, and there run ALTER SUBSCRIPTION ... REFRESH '
+      'PUBLICATION. If the publication lists its tables, first add the new ones to it.';
   end if;
 end $trunkline$;

@@ -46,12 +46,17 @@ end if;
 \ir code/version_1.sql
 
 -- A replaced function keeps its grants, but loses SECURITY DEFINER and its settings.
-perform trunkline._close_to_public(p.oid) from pg_catalog.pg_proc p
+perform trunkline._close(p.oid, is_upgrade => installed.core_steps > 0) from pg_catalog.pg_proc p
   where p.pronamespace = 'trunkline'::regnamespace and p.oid <> all (old_functions);
 perform trunkline._make_entry_point(e.routine, fix_plans => e.access <> 'any' and e.routine::text not like '%send(%')
    from trunkline._entry_points() e;
-perform trunkline._copy_grants(s.predecessor, s.successor) from trunkline._successors() s
-  where s.predecessor::oid = any (old_functions) and s.successor::oid <> all (old_functions);
+perform trunkline._copy_grants(p.proacl, 'function ' || s.successor)
+   from trunkline._successors() s join pg_catalog.pg_proc p on p.oid = s.predecessor
+  where p.oid = any (old_functions) and s.successor::oid <> all (old_functions);
+-- So that a role that could dump the tables still can.
+perform trunkline._copy_grants(old.relacl, new.oid::regclass::text) from pg_catalog.pg_class old, pg_catalog.pg_class new
+  where installed.core_steps > 0 and old.oid = 'trunkline._archive_rest'::regclass
+    and new.relnamespace = old.relnamespace and new.relkind = 'r' and new.oid <> all (old_tables);
 
 execute format('alter table trunkline._version alter version set default %s', new_version);
 update trunkline._version v set version = new_version where v.version < new_version;

@@ -118,6 +118,6 @@ begin
   delete from trunkline._queue x where x.id = q.id;
   delete from trunkline._floor f where f.queue_id = q.id;
   -- Those of earlier queues, for where no maintenance runs.
-  perform trunkline._drop_unused_sequences();
+  perform trunkline._drop_unused_sequences(with_wake_ups => false);
   return true;
 end $$;

@@ -110,9 +110,9 @@ begin
   end if;
 end $$;
 
--- Drops a few of the sequences that nothing uses: those retired by earlier transactions, those for the wake-ups of
--- queues that are all gone, and version 1's 'wakes'. Returns true if there may be more.
-create or replace function trunkline._drop_unused_sequences() returns boolean language plpgsql
+-- Drops a few of the sequences that nothing uses: those retired by earlier transactions, version 1's 'wakes', and
+-- if asked, those for the wake-ups of 20 queues that have all come and gone. Returns true if there may be more.
+create or replace function trunkline._drop_unused_sequences(with_wake_ups boolean) returns boolean language plpgsql
 set lock_timeout = '1 ms' set enable_seqscan = on set enable_hashjoin = on as $$
 declare
   most constant int := 20;
@@ -120,10 +120,12 @@ declare
     select c.oid from pg_sequence s join pg_class c on c.oid = s.seqrelid
      where s.seqcycle and age(s.xmin) > 0 and c.relnamespace = 'trunkline'::regnamespace
     union all
-    select c.oid from pg_class c, substring(c.relname from '^_wake_ups_(\d+)$') block
-     where c.relname ~ '^_wake(s|_ups)_\d+$' and c.relnamespace = 'trunkline'::regnamespace
-       and (block is null or not exists (select from trunkline._queue q
-                                          where q.id between block::int * 20 and block::int * 20 + 19 offset 0))
+    select c.oid from pg_class c, substring(c.relname from '^_wake_ups_([0-9]+)$') block
+     where c.relname ~ '^_wake(s|_ups)_[0-9]+$' and c.relnamespace = 'trunkline'::regnamespace
+       and (block is null
+            or with_wake_ups and block::int < pg_sequence_last_value('trunkline._queue_id_seq') / 20
+               and not exists (select from trunkline._queue q
+                                where q.id between block::int * 20 and block::int * 20 + 19 offset 0))
      limit most);
   sequence regclass;
   dropped int := 0;

@@ -48,6 +48,9 @@ begin
       return;
     end if;
     execute format('create sequence if not exists trunkline._wake_ups_%s minvalue 0', queue_id / 20);
+    -- So that a role that could dump the queue still can.
+    perform trunkline._copy_grants(c.relacl, 'sequence trunkline._wake_ups_' || queue_id / 20)
+       from pg_class c where c.oid = trunkline._sequence('ids', queue_id);
   end if;
   perform trunkline._set_wake_ups(queue_id, 4);
 end $$;

@@ -54,7 +54,8 @@ begin
   return cardinality(expired) = 10000;
 end $$;
 
--- Gives the queue parts for what it archives now and in the next hour, as far as any is free.
+-- Gives the queue parts for what it archives now and in the next hour, as far as any is free. One that has
+-- rows but no window, as on a subscriber that was not sent the windows, is not free.
 create or replace function trunkline._prepare_archive(q trunkline._queue) returns void language plpgsql as $$
 declare
   expiry timestamptz;
@@ -65,7 +66,8 @@ begin
     exit when not pg_try_advisory_xact_lock(trunkline._archive_lock(), 0);
     insert into trunkline._archive_window (part, ends_at)
     select n, trunkline._window_end(expiry, q.archive_for) from generate_series(1, 16) n
-     where n not in (select w.part from trunkline._archive_window w)
+     where case when n not in (select w.part from trunkline._archive_window w)
+                then pg_relation_size(('trunkline._archive_part_' || n)::regclass) = 0 end
        and trunkline._archive_part(expiry, q.archive_for) is null limit 1;
   end loop;
 end $$;
@@ -84,7 +86,7 @@ begin
       from trunkline._archive_window w group by w.part having max(w.ends_at) < moment
     union all
     select 'drop table trunkline.' || c.relname, null from pg_inherits i join pg_class c on c.oid = i.inhrelid
-     where i.inhparent = 'trunkline._archive'::regclass and c.relname ~ '^_archive_\d{8}$'
+     where i.inhparent = 'trunkline._archive'::regclass and c.relname ~ '^_archive_[0-9]{8}$'
        and c.relname < '_archive_' || to_char(moment at time zone 'UTC', 'YYYYMMDD')) e limit 1;
   if not found then
     return false;

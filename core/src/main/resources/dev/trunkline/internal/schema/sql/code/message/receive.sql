@@ -72,7 +72,8 @@ begin
         from trunkline._message m
        where m.queue_id = q.id and m.lane = l.lane
          and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= moment
-         and (m.lane > 0 or m.attempt is distinct from skipped_attempt)
+         and (m.lane > 0 or m.attempt is distinct from skipped_attempt
+                            and not trunkline._lease_is_spared(m.claim_id, moment))
        order by m.visible_at, m.id for update skip locked) x;
   while messages > 0 and cardinality(picked) < max_rows loop
     fetch due into head;

@@ -55,9 +55,13 @@ begin
   end if;
 end $$;
 
-create or replace function trunkline._close_to_public(routine regprocedure) returns void language plpgsql as $$
+-- For a new function. An upgrade also takes back what default privileges gave, which nobody had on the old ones.
+create or replace function trunkline._close(routine regprocedure, is_upgrade boolean) returns void
+language plpgsql as $$
 begin
-  execute format('revoke all on function %s from public', routine);
+  execute format('revoke all on function %s from %s', routine, concat_ws(', ', 'public', (
+    select string_agg(a.grantee::regrole::text, ', ') from pg_catalog.pg_proc p, aclexplode(p.proacl) a
+     where is_upgrade and p.oid = routine and a.grantee not in (0, p.proowner))));
 end $$;
 
 -- Each entry point that is new in this version, and the old one whose callers need it or may have it.
@@ -69,14 +73,13 @@ language sql stable as $$
                  ('_maintain', 'maintain'), ('_keep_alive', '_poll_one'), ('_undo_claim', '_poll_one')) s (new, old)
 $$;
 
-create or replace function trunkline._copy_grants(model regprocedure, routine regprocedure) returns void
-language plpgsql as $$
+-- Gives on a function, table or sequence all that a list of rights gives to others than the owner.
+create or replace function trunkline._copy_grants(model aclitem[], target text) returns void language plpgsql as $$
 declare
   held record;
 begin
-  for held in select a.* from pg_catalog.pg_proc p, aclexplode(p.proacl) a where p.oid = model and a.grantee <> p.proowner
-  loop
-    execute format('grant execute on function %s to %s%s', routine,
+  for held in select a.* from aclexplode(model) a where a.grantee <> quote_ident(current_user)::regrole loop
+    execute format('grant %s on %s to %s%s', held.privilege_type, target,
                    case held.grantee when 0 then 'public' else held.grantee::regrole::text end,
                    case when held.is_grantable then ' with grant option' end);
   end loop;

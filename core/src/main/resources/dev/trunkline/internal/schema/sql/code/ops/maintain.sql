@@ -22,7 +22,11 @@ create or replace function trunkline._maintain_one_queue(q trunkline._queue, upk
                                                          deadline timestamptz, out unfinished boolean, out died int)
 language plpgsql as $$
 begin
-  upkeep.last_id := pg_sequence_last_value(trunkline._repair_ids(q));
+  -- Making a sequence needs the queue's row, which an open transaction may have.
+  if trunkline._sequence('ids', q.id) is not null
+     or exists (select from trunkline._queue x where x.id = q.id for no key update skip locked) then
+    upkeep.last_id := pg_sequence_last_value(trunkline._repair_ids(q));
+  end if;
   select * into upkeep.sweep_before, upkeep.sweep_width
     from trunkline._sweep(q, deadline, upkeep.sweep_before, upkeep.sweep_width);
   upkeep.sweep_after_key := trunkline._sweep_keys(q, upkeep.sweep_after_key);
@@ -40,7 +44,7 @@ create or replace function trunkline._maintain(out more boolean, out dead_queues
 language plpgsql as $$
 declare
   started timestamptz := clock_timestamp();
-  deadline timestamptz := started + interval '50 ms';
+  deadline timestamptz;
   latest timestamptz := trunkline._latest_visit();
   due_id int;
   upkeep trunkline._upkeep;
@@ -60,8 +64,9 @@ begin
     union all
     (select u.queue_id from trunkline._upkeep u where u.next_at <= started order by u.next_at)
   loop
-    -- Only once it has visited one, or a slow start would be all that it ever does.
-    if q.id is not null and clock_timestamp() > deadline then
+    -- Under an old snapshot, finding the first can take long. Then so may the visits, or there would be little else.
+    deadline := coalesce(deadline, clock_timestamp() + greatest(clock_timestamp() - started, '50 ms'));
+    if clock_timestamp() > deadline then
       more := true;
       return;
     end if;
@@ -80,7 +85,7 @@ begin
     end if;
   end loop;
   -- Once in a pass, since it reads the list of all sequences.
-  more := trunkline._drop_unused_sequences() or more;
+  more := trunkline._drop_unused_sequences(with_wake_ups => true) or more;
 end $$;
 
 create or replace function trunkline.maintain() returns boolean language plpgsql as $$
