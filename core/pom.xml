@@ -46,10 +46,11 @@
       <artifactId>HikariCP</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- An old one on purpose: 11.0.29 drops an aborted connection unaided. -->
     <dependency>
       <groupId>org.apache.tomcat</groupId>
       <artifactId>tomcat-jdbc</artifactId>
-      <version>11.0.29</version>
+      <version>11.0.12</version>
       <scope>test</scope>
     </dependency>
     <dependency>

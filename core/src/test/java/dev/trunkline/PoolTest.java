@@ -81,6 +81,7 @@ class PoolTest extends JavaTest {
                  where datname = current_database() and query like 'listen%'""");
         own.close();
 
+        await().until(() -> pool.getActive() == 0);
         List<Connection> all = new ArrayList<>();
         while (pool.getIdle() > 0) {
             all.add(db.closeAtEnd(pool.getConnection()));

@@ -72,6 +72,8 @@ class SendAsyncTest extends JavaTest {
                         jobs.sendAsync(4),
                         other.sendAsync(5, options -> options.uniqueKey("taken").key("a")))
                 .get(25, SECONDS);
+        // Which does not take the message back.
+        sameKey.cancel(false);
         var later = jobs.sendAsync(6, options -> options.key("a"));
         var twice = jobs.sendAsync(7, options -> options.uniqueKey("taken"));
         jobs.sendAsync(8).get(25, SECONDS);
@@ -83,9 +85,9 @@ class SendAsyncTest extends JavaTest {
         flushing.start();
         await().until(() -> flushing.getState() == Thread.State.TIMED_WAITING || flush.isDone());
 
-        assertThat(List.of(blocked, sameKey, later, twice, flush)).noneMatch(Future::isDone);
-        // Which does not take the message back.
-        sameKey.cancel(false);
+        assertThat(List.of(blocked, later, twice, flush)).noneMatch(Future::isDone);
+        assertThat(db.rows("select body from trunkline.messages where queue = 'jobs' and key = 'a'"))
+                .isEmpty();
         open.run("rollback");
         assertThat(flush.get()).isTrue();
         assertThat(db.rows("select body from trunkline.messages where queue = 'jobs' and key = 'a' order by id"))

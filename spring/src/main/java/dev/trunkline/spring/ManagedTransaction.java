@@ -40,10 +40,14 @@ final class ManagedTransaction implements HandlerTransaction {
         return open.get(0).getConnection();
     }
 
+    /** Else JPA's writes could wait for rows while the messages are locked. */
+    @Override
+    public void flush() {
+        status.flush();
+    }
+
     @Override
     public void commitAfter(Sql acknowledgement) {
-        // Else JPA's writes could wait for rows while the messages are locked.
-        status.flush();
         BorrowedConnection.call(
                 connection(), connection -> END_IF_FROZEN.then(acknowledgement).list(connection, row -> true));
         manager.commit(status);

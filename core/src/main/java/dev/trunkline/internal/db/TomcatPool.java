@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tomcat JDBC hands a dead connection out again, whatever errors it has seen, unless it is told by its own API. */
+/** All but the latest Tomcat JDBC hands a dead connection out again, even an aborted one, unless told by its own API. */
 final class TomcatPool {
     private static final Logger LOG = LoggerFactory.getLogger(TomcatPool.class);
     private static final String ENTRY = "org.apache.tomcat.jdbc.pool.PooledConnection";

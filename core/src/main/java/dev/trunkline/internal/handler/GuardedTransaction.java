@@ -118,6 +118,7 @@ final class GuardedTransaction implements AutoCloseable {
         }
 
         try {
+            open.flush();
             execution.offTheClock(() -> {
                 open.commitAfter(context.store().ackAllOrFail(execution.queue(), accepted, LOCK_WAIT));
                 return true;

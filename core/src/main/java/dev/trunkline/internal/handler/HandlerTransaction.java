@@ -8,6 +8,9 @@ public interface HandlerTransaction extends AutoCloseable {
     /** With autocommit off, and no statement made yet. */
     Connection connection();
 
+    /** Makes the writes that a framework has held back. They are the handler's, and count towards its timeout. */
+    default void flush() {}
+
     /** Makes this last statement, and commits unless it fails. Its error is thrown as {@code SqlErrors} translates it. */
     void commitAfter(Sql acknowledgement);
 
