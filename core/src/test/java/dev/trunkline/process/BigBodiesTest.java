@@ -65,7 +65,8 @@ public class BigBodiesTest extends JavaTest {
         Child worker = db.closeAtEnd(
                 new Child(List.of("env", "_JAVA_OPTIONS=-Xmx256m"), BigBodiesTest.class, db.url(), "1000"));
 
-        awaitCounts("");
+        await().atMost(Duration.ofMinutes(5)).until(() -> counts().matches("(\\d+ dead)?"));
+        assertThat(counts()).isEmpty();
         assertThat(worker.lines()).noneMatch(line -> line.contains("OutOfMemoryError"));
     }
 }
