@@ -32,8 +32,9 @@
     <micrometer.version>1.18.0</micrometer.version>
     <spring-boot-3.version>3.5.16</spring-boot-3.version>
     <spring-boot-4.version>4.2.0</spring-boot-4.version>
-    <excludedGroups>long</excludedGroups>
+    <excludedGroups>long,packed</excludedGroups>
     <test.timeout>3m</test.timeout>
+    <model.histories>120</model.histories>
     <!-- For the tests, whose JVMs spend most of their time starting. The tests of the finished jar still verify it. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
   </properties>
@@ -173,6 +174,7 @@
             <useModulePath>false</useModulePath>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
+              <jqwik.tries.default>${model.histories}</jqwik.tries.default>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -222,13 +224,25 @@
       <properties>
         <excludedGroups>none</excludedGroups>
         <test.timeout>20m</test.timeout>
+        <model.histories>1000</model.histories>
       </properties>
     </profile>
-    <!-- For a second run, on another version of PostgreSQL: leaves out the tests of threads and timers, and the reruns. -->
+    <!--
+      For a second run of core and pgmq, on another version of PostgreSQL. It repeats only the tests that depend on the
+      version's catalogs or planner. The others it runs in their packed form, which the first run leaves out.
+    -->
     <profile>
       <id>other-postgres</id>
       <properties>
-        <surefire.excludes>**/process/*,**/PackedJavaTest*,**/PackedSqlTest*,**/WorkerTest*,**/HandlerTest*,**/BatchTest*,**/ObserverTest*,**/ConnectionTest*,**/ReleasedLibraryTest*,**/MigrationToolsTest*,**/PackedMessageTest*,**/*$*</surefire.excludes>
+        <excludedGroups>long</excludedGroups>
+        <surefire.includes>
+          **/Packed*Test.java,**/GuardsTest.java,**/SchemaTest.java,**/EncodingTest.java,**/ModelTest.java,
+          **/sql/CostTest.java,**/sql/DoctorTest.java,**/sql/HistoryTest.java,**/sql/ManyQueuesTest.java,
+          **/sql/PermissionsTest.java,**/sql/StatsTest.java,**/sql/TopicTest.java,
+          **/upgrade/UpgradeTest.java,**/upgrade/RightsTest.java,**/pgmq/*Test.java
+        </surefire.includes>
+        <surefire.excludes>**/pgmq/MessageTest.java,**/MigrationToolsTest.java,**/*$*</surefire.excludes>
+        <model.histories>30</model.histories>
       </properties>
     </profile>
     <!-- mvn install -Ppackages: also a jar of sources and one of Javadoc for each library. -->

@@ -1,8 +1,10 @@
 package dev.trunkline;
 
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /** The tests of the Java API again, on a packed queue. */
+@Tag("packed")
 class PackedJavaTest {
     @Nested
     class Sends extends SendTest {
@@ -21,6 +23,7 @@ class PackedJavaTest {
     }
 
     @Nested
+    @Tag("long")
     class Handlers extends HandlerTest {
         @Override
         protected boolean packed() {
@@ -29,6 +32,7 @@ class PackedJavaTest {
     }
 
     @Nested
+    @Tag("long")
     class Workers extends WorkerTest {
         @Override
         protected boolean packed() {
@@ -61,6 +65,7 @@ class PackedJavaTest {
     }
 
     @Nested
+    @Tag("long")
     class Features extends FeatureTest {
         @Override
         protected boolean packed() {

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
 /** The tests of the SQL again, on a packed queue. */
+@Tag("packed")
 class PackedSqlTest {
     @Nested
     class Deliveries extends DeliveryTest {

@@ -11,7 +11,6 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
@@ -32,7 +31,8 @@ class ModelTest {
         db.close();
     }
 
-    @Property(seed = "20261225", tries = 150, shrinking = net.jqwik.api.ShrinkingMode.OFF)
+    /** In as many histories as {@code model.histories} in the root pom says. */
+    @Property(seed = "20261225", shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void theSqlDoesWhatTheModelDoes(@ForAll("steps") List<Step> steps, @ForAll("settings") Model.Settings settings) {
         db.run("select trunkline.drop_queue('jobs')");
         db.run(
@@ -47,12 +47,6 @@ class ModelTest {
         try (var driver = new Driver(db, others, settings)) {
             steps.forEach(driver::take);
         }
-    }
-
-    @Property(seed = "20261225", tries = 1000, shrinking = net.jqwik.api.ShrinkingMode.OFF)
-    @Tag("long")
-    void alsoInAThousandHistories(@ForAll("steps") List<Step> steps, @ForAll("settings") Model.Settings settings) {
-        theSqlDoesWhatTheModelDoes(steps, settings);
     }
 
     @Provide

@@ -6,6 +6,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same on a packed queue. Those that send each message alone differ little, and are left to the long run. */
+@Tag("packed")
 class PackedProcessTest extends ProcessTest {
     @Override
     protected boolean packed() {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.trunkline.MessageQueue;
 import dev.trunkline.Trunkline;
+import dev.trunkline.internal.schema.Schema;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
