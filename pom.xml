@@ -297,6 +297,18 @@
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
+            <dependencies>
+              <dependency>
+                <groupId>org.codehaus.plexus</groupId>
+                <artifactId>plexus-compiler-javac-errorprone</artifactId>
+                <version>2.15.0</version>
+              </dependency>
+              <dependency>
+                <groupId>com.google.errorprone</groupId>
+                <artifactId>error_prone_core</artifactId>
+                <version>2.42.0</version>
+              </dependency>
+            </dependencies>
             <configuration>
               <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
@@ -328,10 +340,13 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <useModulePath>false</useModulePath>
+                  <!-- Loads Error Prone once for all modules, and not for each. It cannot load NullAway. -->
+                  <compilerId>javac-with-errorprone</compilerId>
+                  <annotationProcessorPaths combine.self="override"/>
+                  <proc>none</proc>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,6 +46,22 @@ class BenchTest {
     Path folder;
 
     @Test
+    void aRunBesideAPeerYieldsItsFiguresAndWritesThemIntoThePage() throws Exception {
+        Path page = Files.copy(Path.of("../docs/performance.md"), folder.resolve("performance.md"));
+
+        assertThat(run("--quick", "--rabbitmq=absent", "--redis=absent", "--write=" + page, "drain", "packs"))
+                .as("%s", output)
+                .isZero();
+
+        assertThat(output.toString())
+                .containsPattern("Trunkline, no prefetch" + IN_POSTGRES)
+                .containsPattern("db-scheduler, prefetch of 20" + IN_POSTGRES + LEAD)
+                .contains("skipped PGMQ", "skipped RabbitMQ", "skipped Redis", "| Trunkline, packed");
+        assertThat(Files.readString(page)).contains(output.toString().split("\n\n"));
+    }
+
+    @Test
+    @Tag("long")
     void everyScenarioYieldsItsFiguresAndWritesThemIntoThePage() throws Exception {
         Path baseline = Files.writeString(folder.resolve("baseline.sql"), new MigrationScript(0, false).printed());
         Path page = Files.copy(Path.of("../docs/performance.md"), folder.resolve("performance.md"));
@@ -120,15 +137,6 @@ class BenchTest {
         assertThat(output.toString())
                 .containsPattern("prefetch of 250" + WAITED + "[1-9]")
                 .contains("(appendfsync always)");
-    }
-
-    @Test
-    void aPeerThatIsMissingIsNamed() {
-        assertThat(run("--quick", "--rabbitmq=absent", "--redis=absent", "packs"))
-                .isZero();
-
-        assertThat(output.toString())
-                .contains("skipped PGMQ", "skipped RabbitMQ", "skipped Redis", "| Trunkline, packed");
     }
 
     @Test

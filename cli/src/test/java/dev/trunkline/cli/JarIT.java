@@ -35,8 +35,9 @@ class JarIT {
     @BeforeEach
     void install() throws IOException {
         Files.copy(Path.of("target/trunkline-cli.jar"), home.resolve("trunkline-cli.jar"));
-        Path command =
-                Files.writeString(home.resolve("trunkline"), "#!/bin/sh\nexec java -jar trunkline-cli.jar \"$@\"\n");
+        Path command = Files.writeString(
+                home.resolve("trunkline"),
+                "#!/bin/sh\nexec java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar trunkline-cli.jar \"$@\"\n");
         assertThat(command.toFile().setExecutable(true)).isTrue();
     }
 
