@@ -27,6 +27,7 @@ class SuiteTest {
     }
 
     @Test
+    @Tag("long")
     void theCheckerCatchesThreeRulesThatAreBrokenAtOnce() throws Exception {
         assertThat(run(1, "--steady", "--minutes=0.1", "--seed=1", "--break=fencing,announcing,acknowledgement"))
                 .contains(
