@@ -243,6 +243,7 @@
         </surefire.includes>
         <surefire.excludes>**/pgmq/MessageTest.java,**/MigrationToolsTest.java,**/*$*</surefire.excludes>
         <model.histories>30</model.histories>
+        <forkCount>2</forkCount>
       </properties>
     </profile>
     <!-- mvn install -Ppackages: also a jar of sources and one of Javadoc for each library. -->
