@@ -33,7 +33,7 @@ final class Archiving implements Scenario {
 
     private static Bench.Contender<Throughput> queue(Bench bench, String settings) {
         return Flows.contender(
-                () -> new SqlFlow(bench.newDatabase(Flows.CONNECTIONS), settings),
+                () -> SqlFlow.install(bench.newDatabase(Flows.CONNECTIONS), settings),
                 100,
                 bench.size(ofSeconds(4), ofMillis(100)));
     }

@@ -14,20 +14,16 @@ import dev.trunkline.bench.rig.SqlQueue.Claim;
 import dev.trunkline.bench.rig.Tally;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** What a claim costs, and whether a worker fits into a small heap, when millions of messages are ready or delayed. */
 final class Backlog implements Scenario {
     private static final SqlQueue QUEUE = new SqlQueue("backlog");
-    private static final int FILL_BATCH = 10_000;
 
-    /** How many messages a queue holds. */
+    /** How many messages a queue holds, each in a row of its own. */
     private record Depth(int ready, int delayed) {}
 
     @Override
@@ -59,7 +55,7 @@ final class Backlog implements Scenario {
             QUEUE.requireLeft(small, shallow.ready(), shallow.delayed());
 
             bench.progress("  a worker in a small heap");
-            send(large, jobs, Duration.ZERO);
+            QUEUE.fill(large, jobs, null);
             Optional<SmallHeapWorker.Result> worked = SmallHeapWorker.run(large.url(), QUEUE.name(), jobs);
             if (worked.isPresent()) {
                 QUEUE.requireLeft(large, deep.ready() + jobs - worked.get().handled(), deep.delayed());
@@ -89,31 +85,9 @@ final class Backlog implements Scenario {
         try (Trunkline trunkline = Trunkline.open(database.pool())) {
             trunkline.queue(QUEUE.name(), Body.class);
         }
-        send(database, depth.delayed(), ofDays(1));
-        send(database, depth.ready(), Duration.ZERO);
+        QUEUE.fill(database, depth.delayed(), ofDays(1));
+        QUEUE.fill(database, depth.ready(), null);
         database.settle();
-    }
-
-    /** The server makes the bodies, and two connections send at once, since the fill is most of this scenario's time. */
-    private static void send(Database database, int count, Duration delay) {
-        var unsent = new AtomicInteger(count);
-        Runnable sender = () -> {
-            for (int left = unsent.getAndAdd(-FILL_BATCH); left > 0; left = unsent.getAndAdd(-FILL_BATCH)) {
-                try {
-                    database.execute(
-                            "select count(*) from trunkline.send_batch(?, array_fill(?::jsonb, array[?]), delay => ?::interval)",
-                            QUEUE.name(),
-                            Body.JSON,
-                            Math.min(left, FILL_BATCH),
-                            delay.toString());
-                } catch (SQLException e) {
-                    throw new IllegalStateException("the fill failed", e);
-                }
-            }
-        };
-        CompletableFuture<Void> other = CompletableFuture.runAsync(sender);
-        sender.run();
-        other.join();
     }
 
     /** The mean time to claim one message. Each is acknowledged and replaced, so that the depth stays as it is. */

@@ -20,12 +20,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /** Send, claim and acknowledge from SQL, beside PGMQ, a hand-made queue, and no queue at all. */
 final class Batches implements Scenario {
     private static final String LAYER = "Trunkline's `pgmq` schema";
 
-    private record Size(int batch, double leadOverPgmq) {}
+    /** A size of batch, and the least leads that are wanted at it. */
+    private record Size(
+            int batch, double overPgmq, @Nullable Double overPlainTable, double layerOverPgmq) {}
+
+    private static final List<Size> SIZES =
+            List.of(new Size(1, 1.1, null, 1.1), new Size(100, 2.5, 1.3, 2), new Size(1_000, 4, 2.5, 2));
 
     @Override
     public String name() {
@@ -35,17 +41,15 @@ final class Batches implements Scenario {
     @Override
     public List<Finding> run(Bench bench) throws Exception {
         List<Finding> findings = new ArrayList<>();
-        var hundred = new Size(100, 1.6);
-        for (Size size : bench.size(List.of(new Size(1, 1.3), hundred, new Size(1_000, 1.2)), List.of(hundred))) {
+        for (Size size : bench.size(SIZES, SIZES.subList(1, 2))) {
             String title = String.format(Locale.ROOT, "Batches of %,d", size.batch());
             Comparison comparison = race(bench, size).run(bench, title, "messages/s", Duration.ZERO);
             findings.add(comparison);
             if (bench.pgmq().isPresent()) {
                 findings.add(Figure.ratio(
                         title + ": the `pgmq` schema over PGMQ",
-                        comparison.row(LAYER).measure().value()
-                                / comparison.row("PGMQ").measure().value(),
-                        Target.atLeast(1)));
+                        comparison.value(LAYER) / comparison.value("PGMQ"),
+                        Target.atLeast(size.layerOverPgmq())));
             }
         }
         return findings;
@@ -56,18 +60,18 @@ final class Batches implements Scenario {
         Callable<Database> fresh = () -> bench.newDatabaseBesidePgmq(Flows.CONNECTIONS);
         Duration duration = bench.size(ofSeconds(15), ofMillis(100));
         var race = new Race()
-                .add("Trunkline", Flows.contender(() -> new SqlFlow(fresh.call(), "{}"), batch, duration))
+                .add("Trunkline", Flows.contender(() -> SqlFlow.install(fresh.call(), "{}"), batch, duration))
                 .add(LAYER, Flows.contender(() -> PgmqQueue.layer(fresh.call()), batch, duration));
         Optional<String> pgmq = bench.pgmq();
         if (pgmq.isPresent()) {
             race.add(
                     "PGMQ",
-                    Target.atLeast(size.leadOverPgmq()),
+                    Target.atLeast(size.overPgmq()),
                     Flows.contender(() -> PgmqQueue.real(pgmq.get(), Flows.CONNECTIONS), batch, duration));
         }
         return race.add(
                         "A plain `SKIP LOCKED` table",
-                        batch == 100 ? Target.atLeast(1.25) : null,
+                        size.overPlainTable() == null ? null : Target.atLeast(size.overPlainTable()),
                         Flows.contender(() -> new PlainTable(fresh.call()), batch, duration))
                 .add(
                         "The ceiling: INSERT and DELETE",

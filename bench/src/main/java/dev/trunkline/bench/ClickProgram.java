@@ -4,7 +4,6 @@ import static java.time.Duration.ofMillis;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.trunkline.MessageQueue;
-import dev.trunkline.QueueSettings;
 import dev.trunkline.QueueStats;
 import dev.trunkline.Trunkline;
 import dev.trunkline.Worker;
@@ -14,16 +13,22 @@ import dev.trunkline.bench.rig.Database;
 import dev.trunkline.bench.rig.Tally;
 import java.sql.PreparedStatement;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A link shortener's producer and worker in one small JVM. Arguments: clicks a second, and milliseconds for each phase. */
 final class ClickProgram {
     static final int HEAP_MB = 256;
+
+    /** A worker whose backlog holds so many seconds of clicks is not keeping up. */
+    static final int BEHIND_SECONDS = 2;
+
     private static final String FOLD = """
             update counts set clicks = clicks + added
               from unnest(?, ?) folded (link, added) where counts.link = folded.link""";
@@ -38,8 +43,20 @@ final class ClickProgram {
             double callP99,
             double durableMedian,
             double durableP99,
-            long backlogAfterPause,
-            double drainMillis) {}
+            @Nullable Recovery recovery) {}
+
+    /** How a worker fared after its pause, while the clicks went on. */
+    record Recovery(long backlogAfterPause, double seconds, boolean caughtUp) {
+        @Override
+        public String toString() {
+            return String.format(
+                    Locale.ROOT,
+                    "%,d waiting, %s %.0f s",
+                    backlogAfterPause,
+                    caughtUp ? "caught up in" : "still behind after",
+                    seconds);
+        }
+    }
 
     private final MessageQueue<Click> clicks;
     private final LongAdder counted = new LongAdder();
@@ -52,12 +69,12 @@ final class ClickProgram {
     public static void main(String[] arguments) throws Exception {
         try (HikariDataSource pool = Database.fullPool(ChildJvm.url(), 8);
                 Trunkline trunkline = Trunkline.open(pool)) {
-            var program = new ClickProgram(trunkline.queue("clicks", Click.class, QueueSettings::packed));
+            var program = new ClickProgram(trunkline.queue("clicks", Click.class));
             int rate = Integer.parseInt(arguments[0]);
             var stream = new ClickStream(program.clicks, rate);
             Result result = program.run(stream, rate, ofMillis(Long.parseLong(arguments[1])));
             trunkline.flush();
-            Tally.await("the last clicks to be counted", () -> program.backlog() == 0);
+            program.awaitCounted(stream.sent());
             stream.requireCounted(pool);
             ChildJvm.answer(result);
         }
@@ -81,21 +98,6 @@ final class ClickProgram {
         double countedPerSecond = (counted.sum() - countedBefore) * 1e9 / (System.nanoTime() - started);
         double worstLag = worstLagNanos.get() / 1e6;
 
-        var caughtUp = new AtomicBoolean();
-        var onwards = CompletableFuture.runAsync(() -> stream.sendUntil(caughtUp::get));
-        worker.close();
-        Thread.sleep(phase.toMillis());
-        long backlogAfterPause = backlog();
-        long returned = System.nanoTime();
-        startWorker();
-        Tally.await("the backlog to drain", () -> {
-            Thread.sleep(phase.toMillis() / 60);
-            return backlog() < rate / 2;
-        });
-        double drainMillis = (System.nanoTime() - returned) / 1e6;
-        caughtUp.set(true);
-        onwards.join();
-
         ClickStream.Times times = steady.join();
         return new Result(
                 times.rate(),
@@ -106,8 +108,37 @@ final class ClickProgram {
                 times.call().getValueAtPercentile(99) / 1e6,
                 times.durable().getValueAtPercentile(50) / 1e6,
                 times.durable().getValueAtPercentile(99) / 1e6,
-                backlogAfterPause,
-                drainMillis);
+                lastBacklog < (long) BEHIND_SECONDS * rate ? pause(worker, stream, rate, phase) : null);
+    }
+
+    /** Stops the worker for a phase, and gives a new one three phases to catch up. */
+    private Recovery pause(Worker worker, ClickStream stream, int rate, Duration phase) throws InterruptedException {
+        var over = new AtomicBoolean();
+        var onwards = CompletableFuture.runAsync(() -> stream.sendUntil(over::get));
+        worker.close();
+        Thread.sleep(phase.toMillis());
+        long backlogAfterPause = backlog();
+        long returned = System.nanoTime();
+        BooleanSupplier tooLate = after(phase.multipliedBy(3));
+        startWorker();
+        boolean caughtUp = false;
+        while (!caughtUp && !tooLate.getAsBoolean()) {
+            Thread.sleep(phase.toMillis() / 60);
+            caughtUp = backlog() < rate / 2;
+        }
+        var recovery = new Recovery(backlogAfterPause, (System.nanoTime() - returned) / 1e9, caughtUp);
+        over.set(true);
+        onwards.join();
+        return recovery;
+    }
+
+    /** Waits for as long as the worker makes headway, since one that fell behind may have millions left. */
+    private void awaitCounted(long sent) throws Exception {
+        while (counted.sum() < sent) {
+            long before = counted.sum();
+            Tally.await("more clicks to be counted", () -> counted.sum() > before || counted.sum() >= sent);
+        }
+        Tally.await("the last count's commit", () -> backlog() == 0);
     }
 
     private Worker startWorker() {

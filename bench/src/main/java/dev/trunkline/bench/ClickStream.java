@@ -13,13 +13,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
 import javax.sql.DataSource;
 import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
 
-/** Clicks that arrive at a fixed rate, however the queue keeps up, each through its own call of sendAsync. */
+/** Clicks that arrive at a fixed rate, each through its own call of sendAsync. Only a full send buffer holds them up. */
 final class ClickStream {
     static final int LINKS = 10_000;
+    private static final int MOST_AT_ONCE = 1_000;
 
     /** The time is the monotonic clock's, when the click was due. */
     record Click(int link, long at, String referrer) {}
@@ -38,14 +40,15 @@ final class ClickStream {
         this.perSecond = perSecond;
     }
 
-    /** Sends until told to stop, which it asks once a millisecond. */
+    /** Sends until told to stop, which it asks once a millisecond, or once in a thousand clicks if it is behind. */
     Times sendUntil(BooleanSupplier stop) {
         var call = new Histogram(Bench.PATIENCE.toNanos(), 3);
         var durable = new ConcurrentHistogram(Bench.PATIENCE.toNanos(), 3);
         long started = System.nanoTime();
         long sent = 0;
         while (!stop.getAsBoolean()) {
-            for (long due = (long) ((System.nanoTime() - started) / 1e9 * perSecond); sent < due; sent++) {
+            long due = (long) ((System.nanoTime() - started) / 1e9 * perSecond);
+            for (long last = Math.min(due, sent + MOST_AT_ONCE); sent < last; sent++) {
                 long dueAt = started + (long) (sent * 1e9 / perSecond);
                 int link = random.nextBoolean() ? 0 : random.nextInt(1, LINKS);
                 sentByLink[link]++;
@@ -60,9 +63,15 @@ final class ClickStream {
                     }
                 });
             }
-            LockSupport.parkNanos(1_000_000);
+            if (sent == due) {
+                LockSupport.parkNanos(1_000_000);
+            }
         }
         return new Times(call, durable, sent * 1e9 / (System.nanoTime() - started));
+    }
+
+    long sent() {
+        return LongStream.of(sentByLink).sum();
     }
 
     /** Throws unless every send succeeded and the table has each link's clicks. */

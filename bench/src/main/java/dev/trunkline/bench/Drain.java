@@ -7,7 +7,9 @@ import dev.trunkline.bench.contenders.JobLibrary;
 import dev.trunkline.bench.contenders.JobRunrJobs;
 import dev.trunkline.bench.contenders.TrunklineJobs;
 import dev.trunkline.bench.report.Comparison;
+import dev.trunkline.bench.report.Figure;
 import dev.trunkline.bench.report.Figure.Target;
+import dev.trunkline.bench.report.Finding;
 import dev.trunkline.bench.rig.Bench;
 import dev.trunkline.bench.rig.Database;
 import dev.trunkline.bench.rig.Job;
@@ -21,6 +23,10 @@ import java.util.stream.IntStream;
 
 /** A worker drains a queue of jobs that do nothing, beside the Java peers. */
 final class Drain implements Scenario {
+    private static final String IN_BATCHES = "Trunkline, sent in batches";
+    private static final String DEEP_PREFETCH = "db-scheduler, prefetch of 20";
+    private static final String SHALLOW_PREFETCH = "db-scheduler, prefetch of 4";
+
     @FunctionalInterface
     private interface Library {
         JobLibrary on(Database database) throws Exception;
@@ -32,23 +38,25 @@ final class Drain implements Scenario {
     }
 
     @Override
-    public List<Comparison> run(Bench bench) throws Exception {
+    public List<Finding> run(Bench bench) throws Exception {
         // The faster a contender, the more jobs it gets, so that each works for about ten seconds.
         int jobs = bench.size(100_000, 300);
         int handlers = bench.size(64, 8);
         Target lead = Target.atLeast(4);
-        return List.of(new Race()
-                .add("Trunkline, no prefetch", drain(bench, TrunklineJobs::new, 3 * jobs, handlers))
-                .add(
-                        "db-scheduler, prefetch of 20",
-                        lead,
-                        drain(bench, on -> new DbSchedulerJobs(on, 4, 20), jobs, handlers))
-                .add(
-                        "db-scheduler, prefetch of 4",
-                        lead,
-                        drain(bench, on -> new DbSchedulerJobs(on, 1, 4), jobs, handlers))
+        Comparison comparison = new Race()
+                .add("Trunkline, sent singly", drain(bench, TrunklineJobs::singly, 3 * jobs, handlers))
+                .add(IN_BATCHES, drain(bench, TrunklineJobs::inBatches, 5 * jobs, handlers))
+                .add(DEEP_PREFETCH, lead, drain(bench, on -> new DbSchedulerJobs(on, 4, 20), jobs, handlers))
+                .add(SHALLOW_PREFETCH, lead, drain(bench, on -> new DbSchedulerJobs(on, 1, 4), jobs, handlers))
                 .add("JobRunr", lead, drain(bench, JobRunrJobs::new, jobs / 5, handlers))
-                .run(bench, String.format(Locale.ROOT, "Jobs with %d handlers", handlers), "jobs/s", ofSeconds(20)));
+                .run(bench, String.format(Locale.ROOT, "Jobs with %d handlers", handlers), "jobs/s", ofSeconds(20));
+        return List.of(
+                comparison,
+                Figure.ratio(
+                        "Sent in batches, over the faster db-scheduler",
+                        comparison.value(IN_BATCHES)
+                                / Math.max(comparison.value(DEEP_PREFETCH), comparison.value(SHALLOW_PREFETCH)),
+                        Target.atLeast(6)));
     }
 
     private static Bench.Contender<Throughput> drain(Bench bench, Library library, int jobs, int handlers) {

@@ -16,6 +16,9 @@ import java.util.Optional;
 
 /** Clicks through sendAsync, folded into a table exactly once; then the worker stops for a while, and returns. */
 final class Firehose implements Scenario {
+    private static final String COUNTED = "Clicks counted exactly once";
+    private static final Target RATE = Target.atLeast(250_000);
+
     @Override
     public String name() {
         return "firehose";
@@ -24,7 +27,7 @@ final class Firehose implements Scenario {
     @Override
     public List<Figure> run(Bench bench) throws Exception {
         // A little over the target, since the last batch's clicks are still on their way when the clock stops.
-        int rate = bench.size(105_000, 5_000);
+        int rate = bench.size(260_000, 5_000);
         Duration phase = bench.size(ofSeconds(60), ofMillis(600));
         Optional<ClickProgram.Result> answer;
         try (Database database = bench.newDatabase(1)) {
@@ -40,21 +43,20 @@ final class Firehose implements Scenario {
                     rate,
                     phase.toMillis());
         }
-        String pause = "The worker stops for " + phase.toSeconds() + " s under that load";
-        String drains = "drains in a " + ClickProgram.HEAP_MB + " MB heap";
         if (answer.isEmpty()) {
-            return List.of(Figure.outcome(pause, "out of memory", drains, false));
+            return List.of(Figure.outcome(COUNTED, "out of memory", RATE + " clicks/s", false));
         }
         ClickProgram.Result result = answer.get();
+        ClickProgram.Recovery recovery = result.recovery();
         return List.of(
                 Figure.alone(
-                        "Clicks counted exactly once, of " + Measure.number(result.sentPerSecond()) + " sent a second",
+                        COUNTED + ", of " + Measure.number(result.sentPerSecond()) + " sent a second",
                         Measure.of(result.countedPerSecond(), "clicks/s"),
-                        Target.atLeast(100_000)),
+                        RATE),
                 Figure.alone(
                         "The furthest that the counts were behind",
                         Measure.of(result.worstLag(), "ms"),
-                        Target.atMost(2_000)),
+                        Target.atMost(ClickProgram.BEHIND_SECONDS * 1_000)),
                 Figure.outcome(
                         "The backlog",
                         String.format(
@@ -62,21 +64,17 @@ final class Firehose implements Scenario {
                                 "at most %,d; %,d at the end",
                                 result.worstBacklog(),
                                 result.lastBacklog()),
-                        "under 2 s of clicks",
-                        result.worstBacklog() < 2L * rate),
+                        "under " + ClickProgram.BEHIND_SECONDS + " s of clicks",
+                        result.worstBacklog() < (long) ClickProgram.BEHIND_SECONDS * rate),
                 Figure.alone("The sendAsync call, p99", Measure.of(result.callP99() * 1000, "us"), Target.atMost(1000)),
                 Figure.fact(
                         "From a click until it is durable",
                         "median " + Measure.number(result.durableMedian()) + " ms, p99 "
                                 + Measure.number(result.durableP99()) + " ms"),
                 Figure.outcome(
-                        pause,
-                        String.format(
-                                Locale.ROOT,
-                                "%,d waiting, caught up in %.0f s",
-                                result.backlogAfterPause(),
-                                result.drainMillis() / 1000),
-                        drains,
-                        true));
+                        "The worker stops for " + phase.toSeconds() + " s under that load",
+                        recovery == null ? "not tried, since it was behind already" : recovery.toString(),
+                        "catches up in a " + ClickProgram.HEAP_MB + " MB heap",
+                        recovery != null && recovery.caughtUp()));
     }
 }

@@ -16,7 +16,6 @@ import dev.trunkline.bench.rig.Tally;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** A worker drains messages that have keys: beside the same without keys, and behind one key that is blocked. */
 final class Keys implements Scenario {
@@ -84,16 +83,14 @@ final class Keys implements Scenario {
         }
     }
 
-    /** The keys come in rotation. With no keys, the messages are plain. */
+    /** The jobs are sent singly, and their keys, if there are any, come in rotation. */
     private static double drain(Database database, int jobs, int keys) throws Exception {
         try (Trunkline trunkline = Trunkline.open(database.pool())) {
             MessageQueue<Body> queue = trunkline.queue(QUEUE.name(), Body.class);
             var tally = new Tally();
-            var ids = (Long[]) database.value(java.sql.Array.class, """
-                    select array_agg(id) from trunkline.send_batch(?, array_fill(?::jsonb, array[?]),
-                      keys => array(select 'tenant-' || n % nullif(?, 0) from generate_series(1, ?) n))""", QUEUE.name(), Body.JSON, jobs, keys, jobs)
-                    .getArray();
-            Stream.of(ids).forEach(id -> tally.sent(id));
+            tally.sent(database.ids(
+                    "select trunkline.send(?, ?::jsonb, key => 'tenant-' || n % nullif(?, 0)) from generate_series(1, ?) n",
+                    QUEUE.name(), Body.JSON, keys, jobs));
             database.settle();
             long started = System.nanoTime();
             try (Worker unused = queue.worker().concurrency(64).start(delivery -> tally.done(delivery.id()))) {

@@ -9,6 +9,9 @@ import dev.trunkline.bench.contenders.RedisStream;
 import dev.trunkline.bench.contenders.TrunklineJobs;
 import dev.trunkline.bench.report.Comparison;
 import dev.trunkline.bench.report.Comparison.Row;
+import dev.trunkline.bench.report.Figure;
+import dev.trunkline.bench.report.Figure.Target;
+import dev.trunkline.bench.report.Finding;
 import dev.trunkline.bench.report.Measure;
 import dev.trunkline.bench.rig.Arrivals;
 import dev.trunkline.bench.rig.Bench;
@@ -34,7 +37,7 @@ final class Latency implements Scenario {
     }
 
     @Override
-    public List<Comparison> run(Bench bench) throws Exception {
+    public List<Finding> run(Bench bench) throws Exception {
         int perSecond = 300;
         int jobs = bench.size(11 * perSecond, 33);
         Map<String, Callable<JobQueue>> queues = queues(bench);
@@ -52,13 +55,27 @@ final class Latency implements Scenario {
                             .with("p99", Measure.percentile(waits, 99, "ms").toString()),
                     rounds.stream().map(Result::cost).toList()));
         }
-        return List.of(new Comparison("From send to handler, at " + perSecond + " jobs/s", "Median", rows, false));
+        return List.of(
+                new Comparison("From send to handler, at " + perSecond + " jobs/s", "Median", rows, false),
+                Figure.ratio(
+                        "Trunkline's median over db-scheduler's",
+                        rows.get(0).measure().value() / rows.get(1).measure().value(),
+                        Target.atMost(1)),
+                Figure.ratio(
+                        "Trunkline's CPU over db-scheduler's",
+                        cpu(results.get(0)) / cpu(results.get(1)),
+                        Target.atMost(1)));
     }
 
+    private static double cpu(List<Result> rounds) {
+        return Measure.median(rounds, round -> round.cost().cpuMicros(), "").value();
+    }
+
+    /** Trunkline comes first, and db-scheduler second. */
     private static Map<String, Callable<JobQueue>> queues(Bench bench) throws Exception {
         Map<String, Callable<JobQueue>> queues = new LinkedHashMap<>();
         Callable<Database> fresh = () -> bench.newDatabaseBesidePgmq(CONNECTIONS);
-        queues.put("Trunkline", () -> new TrunklineJobs(fresh.call()));
+        queues.put("Trunkline", () -> TrunklineJobs.singly(fresh.call()));
         queues.put("db-scheduler", () -> new DbSchedulerJobs(fresh.call(), 1, 4));
         queues.put("JobRunr", () -> new JobRunrJobs(fresh.call()));
         bench.pgmq().ifPresent(url -> queues.put("PGMQ", () -> PgmqQueue.real(url, CONNECTIONS)));

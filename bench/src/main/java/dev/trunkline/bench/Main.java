@@ -8,6 +8,7 @@ import dev.trunkline.bench.rig.Peers;
 import dev.trunkline.embedded.Programs;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -31,6 +32,8 @@ public final class Main implements Callable<Integer> {
             new Drain(),
             new Batches(),
             new Packs(),
+            new PackSize(),
+            new Retries(),
             new Firehose(),
             new Latency(),
             new Pickup(),
@@ -70,8 +73,8 @@ public final class Main implements Callable<Integer> {
 
     @Option(
             names = "--baseline",
-            paramLabel = "FILE",
-            description = "What `./trunkline schema` prints at another commit.")
+            paramLabel = "FOLDER",
+            description = "A checkout of another commit, with its library built: mvn -Dquick -pl core -am compile.")
     @Nullable
     Path baseline;
 
@@ -111,11 +114,12 @@ public final class Main implements Callable<Integer> {
         if (rounds != null && rounds < 1) {
             throw new ParameterException(commandLine, "--rounds is " + rounds + ". Give 1 or more.");
         }
+        Path baselineLibrary = baseline == null ? null : libraryOf(baseline);
         Page page = write == null ? null : pageWithPlaces(write, chosen);
         PrintWriter out = commandLine.getOut();
         try (var bench = new Bench(
                 postgres == null ? Programs.bundled() : new Programs(postgres),
-                new Peers(baseline, pgmq, rabbitMq, redis),
+                new Peers(baselineLibrary, pgmq, rabbitMq, redis),
                 quick,
                 rounds)) {
             // One by one, so that a scenario that fails does not cost the figures of those before it.
@@ -132,6 +136,18 @@ public final class Main implements Callable<Integer> {
             out.println(Report.conditions(bench.conditions(), quick));
         }
         return 0;
+    }
+
+    /** Were the classes missing, both sides would run this build and nothing would show it. */
+    private Path libraryOf(Path checkout) {
+        Path classes = checkout.resolve("core/target/classes");
+        if (!Files.exists(classes.resolve("dev/trunkline/Trunkline.class"))) {
+            throw new ParameterException(
+                    commandLine,
+                    checkout
+                            + " has no built library. Give a checkout, and run mvn -Dquick -pl core -am compile in it.");
+        }
+        return classes;
     }
 
     private Page pageWithPlaces(Path file, List<Scenario> chosen) throws IOException {

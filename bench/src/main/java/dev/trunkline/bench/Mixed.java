@@ -35,7 +35,7 @@ final class Mixed implements Scenario {
     public List<Comparison> run(Bench bench) throws Exception {
         Duration longJob = bench.size(ofSeconds(5), ofMillis(300));
         Map<String, Callable<JobQueue>> queues = new LinkedHashMap<>();
-        queues.put("Trunkline", () -> new TrunklineJobs(bench.newDatabase(WORKERS + Arrivals.SENDERS + 4)));
+        queues.put("Trunkline", () -> TrunklineJobs.singly(bench.newDatabase(WORKERS + Arrivals.SENDERS + 4)));
         for (int prefetch : List.of(RabbitQueue.USUAL_PREFETCH, 1)) {
             bench.brokers()
                     .rabbitMq()

@@ -42,7 +42,7 @@ final class OldSnapshot implements Scenario {
                     .withRatio(
                             "Share",
                             one.rate() / none.measure().value(),
-                            rows.size() == minutes ? Target.atLeast(0.85) : null));
+                            rows.size() == minutes ? Target.atLeast(0.9) : null));
         }
         return List.of(new Comparison("Batches of 100 under an old snapshot", "Rate", rows, true));
     }
@@ -50,7 +50,7 @@ final class OldSnapshot implements Scenario {
     private static List<Throughput> measure(Bench bench, Duration period, int periods, boolean underSnapshot)
             throws Exception {
         // A Trunkline stays open, so that maintenance runs as it would in production.
-        try (var flow = new SqlFlow(bench.newDatabase(Flows.CONNECTIONS), "{}");
+        try (var flow = SqlFlow.install(bench.newDatabase(Flows.CONNECTIONS), "{}");
                 Trunkline unused = Trunkline.open(flow.database().pool())) {
             Callable<List<Throughput>> work = () -> Flows.measure(flow, 100, period, periods);
             return underSnapshot ? Snapshot.during(flow.database(), work) : work.call();

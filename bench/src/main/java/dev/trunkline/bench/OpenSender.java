@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import dev.trunkline.bench.contenders.Flows;
 import dev.trunkline.bench.contenders.SqlFlow;
 import dev.trunkline.bench.report.Figure;
+import dev.trunkline.bench.report.Figure.Target;
 import dev.trunkline.bench.report.Measure;
 import dev.trunkline.bench.rig.Bench;
 import dev.trunkline.bench.rig.Tally;
@@ -41,7 +42,7 @@ final class OpenSender implements Scenario {
                         Measure.median(results.get(0), Result::rate, "messages/s"),
                         "none open",
                         Measure.median(results.get(1), Result::rate, "messages/s"),
-                        null),
+                        Target.atLeast(0.9)),
                 Figure.fact(
                         "The first claim after its commit",
                         Measure.median(results.get(0), Result::catchUpMillis, "ms")
@@ -65,6 +66,6 @@ final class OpenSender implements Scenario {
     }
 
     private static SqlFlow flow(Bench bench) throws Exception {
-        return new SqlFlow(bench.newDatabase(Flows.CONNECTIONS), "{}");
+        return SqlFlow.install(bench.newDatabase(Flows.CONNECTIONS), "{}");
     }
 }

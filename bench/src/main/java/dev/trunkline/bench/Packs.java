@@ -8,20 +8,17 @@ import dev.trunkline.bench.contenders.JavaFlow;
 import dev.trunkline.bench.contenders.PgmqQueue;
 import dev.trunkline.bench.contenders.RabbitQueue;
 import dev.trunkline.bench.contenders.RedisStream;
-import dev.trunkline.bench.contenders.SqlFlow;
 import dev.trunkline.bench.report.Comparison;
 import dev.trunkline.bench.report.Figure.Target;
 import dev.trunkline.bench.rig.Bench;
-import dev.trunkline.bench.rig.Database;
 import dev.trunkline.bench.rig.RabbitServer;
 import dev.trunkline.bench.rig.RedisServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 
-/** Send, claim and acknowledge at full speed on a packed queue, beside a plain one, PGMQ and the brokers. */
+/** Send, claim and acknowledge at full speed from Java, beside PGMQ and the brokers. */
 final class Packs implements Scenario {
     @Override
     public String name() {
@@ -32,24 +29,17 @@ final class Packs implements Scenario {
     public List<Comparison> run(Bench bench) throws Exception {
         int batch = bench.size(1_000, 100);
         Duration duration = bench.size(ofSeconds(8), ofMillis(100));
-        Callable<Database> fresh = () -> bench.newDatabaseBesidePgmq(Flows.CONNECTIONS);
         var race = new Race()
                 .add(
-                        "Trunkline, packed, from Java",
-                        Flows.contender(() -> new JavaFlow(fresh.call(), true), batch, duration))
-                .add(
-                        "Trunkline, packed, from SQL",
-                        Flows.contender(() -> new SqlFlow(fresh.call(), "{\"packed\": true}"), batch, duration))
-                .add(
-                        "Trunkline, plain, from Java",
-                        Target.atLeast(5),
-                        Flows.contender(() -> new JavaFlow(fresh.call(), false), batch, duration));
+                        "Trunkline, from Java",
+                        Flows.contender(
+                                () -> new JavaFlow(bench.newDatabaseBesidePgmq(Flows.CONNECTIONS)), batch, duration));
         Optional<String> pgmq = bench.pgmq();
         if (pgmq.isPresent()) {
             for (int size : List.of(batch, 3 * batch)) {
                 race.add(
                         String.format(Locale.ROOT, "PGMQ, batches of %,d", size),
-                        Target.atLeast(5),
+                        size == batch ? Target.atLeast(7) : null,
                         Flows.contender(() -> PgmqQueue.real(pgmq.get(), Flows.CONNECTIONS), size, duration));
             }
         }

@@ -39,9 +39,8 @@ final class Scale implements Scenario {
         List<Integer> counts = bench.size(List.of(1, 2, 4, 8), List.of(1, 2));
         Duration duration = bench.size(ofSeconds(5), ofMillis(200));
         List<Bench.Contender<Double>> contenders = new ArrayList<>();
-        // Each round starts its JVMs anew, so a warm-up would leave nothing warm.
-        counts.forEach(processes -> contenders.add(warmUp -> warmUp ? 0.0 : rate(bench, processes, duration)));
-        List<List<Double>> rates = bench.interleave(3, contenders);
+        counts.forEach(processes -> contenders.add(warmUp -> rate(bench, processes, duration)));
+        List<List<Double>> rates = bench.interleaveCold(3, contenders);
         double alone = Measure.median(rates.get(0), "").value();
         List<Row> rows = new ArrayList<>();
         for (int processes : counts) {
@@ -58,7 +57,7 @@ final class Scale implements Scenario {
 
     private static double rate(Bench bench, int processes, Duration duration) throws Exception {
         List<ChildJvm> workers = new ArrayList<>();
-        try (var jobs = new TrunklineJobs(bench.newDatabase(3))) {
+        try (var jobs = TrunklineJobs.singly(bench.newDatabase(3))) {
             Database database = jobs.database();
             jobs.sendAll(IntStream.range(0, bench.size(JOBS, JOBS / 10))
                     .mapToObj(Job::numbered)

@@ -41,7 +41,7 @@ final class SingleSends implements Scenario {
                     Measure.median(rates.get(0), "sends/s"),
                     "bare INSERT",
                     Measure.median(rates.get(1), "rows/s"),
-                    Target.atLeast(0.8)));
+                    Target.atLeast(threads == 1 ? 0.85 : 0.8)));
         }
         return figures;
     }

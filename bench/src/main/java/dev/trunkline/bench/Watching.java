@@ -1,5 +1,6 @@
 package dev.trunkline.bench;
 
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -48,7 +49,7 @@ final class Watching implements Scenario {
             "/messages?queue=jobs&state=archived",
             "/messages?queue=jobs&by=key&for=absent",
             "/messages?queue=jobs&by=body&for=absent",
-            "/message?queue=jobs&id=15000",
+            "/message?queue=jobs&id={id}",
             "/dead",
             "/settings?queue=jobs",
             "/workers",
@@ -79,40 +80,39 @@ final class Watching implements Scenario {
         try (Database database = bench.newDatabase(6);
                 Trunkline trunkline = Trunkline.open(database.pool());
                 var dashboard = Dashboard.start(database.pool(), options -> options.port(0))) {
-            fill(database, messages);
+            String id = Long.toString(fill(database, messages));
+            List<String> pages =
+                    PAGES.stream().map(path -> path.replace("{id}", id)).toList();
             List<Bench.Contender<Double>> calls = new ArrayList<>();
-            PAGES.forEach(path -> calls.add(warmUp -> millis(() -> fetch(dashboard, path))));
+            pages.forEach(path -> calls.add(warmUp -> millis(() -> fetch(dashboard, path))));
             calls.add(warmUp -> millis(trunkline::stats));
             List<Measure> times = bench.interleave(ofMillis(500), 9, calls).stream()
                     .map(rounds -> Measure.median(rounds, "ms"))
                     .toList();
-            Measure slowest = Collections.max(times.subList(0, PAGES.size()), Comparator.comparing(Measure::value));
+            Measure slowest = Collections.max(times.subList(0, pages.size()), Comparator.comparing(Measure::value));
             String size = String.format(Locale.ROOT, "%,d messages", messages);
             return List.of(
-                    Figure.alone("`stats` with " + size, times.get(PAGES.size()), Target.atMost(100)),
+                    Figure.alone("`stats` with " + size, times.get(pages.size()), Target.atMost(100)),
                     Figure.alone("The overview with " + size, times.get(0), Target.atMost(300)),
                     Figure.alone(
-                            "The slowest page, `" + PAGES.get(times.indexOf(slowest)) + "`",
+                            "The slowest page, `" + pages.get(times.indexOf(slowest)) + "`",
                             slowest,
                             Target.atMost(300)));
         }
     }
 
-    /** A tenth are delayed, and a thousand each are dead, archived and leased. */
-    private static void fill(Database database, int messages) throws Exception {
+    /** A tenth are delayed, and a thousand each are dead, archived and leased. Returns a ready one's id. */
+    private static long fill(Database database, int messages) throws Exception {
         database.execute("select trunkline.create_queue('jobs')");
-        for (int tenth = 0; tenth < 10; tenth++) {
-            database.execute(
-                    "select count(*) from trunkline.send_batch('jobs', array_fill(?::jsonb, array[?]), delay => ?::interval)",
-                    Body.JSON,
-                    messages / 10,
-                    tenth == 9 ? "1 day" : "0");
-        }
+        QUEUE.fill(database, messages - messages / 10 - 1, null);
+        long ready = QUEUE.sendSingly(database, 1, null)[0];
+        QUEUE.fill(database, messages / 10, ofDays(1));
         database.execute(
                 "select trunkline.fail('jobs', id, token, 'HTTP 50' || id % 4, permanent => true) from trunkline.receive('jobs', 1000)");
         database.execute("select trunkline.archive('jobs', id, token) from trunkline.receive('jobs', 1000)");
         database.execute("select from trunkline.receive('jobs', 1000, '1 day')");
         database.settle();
+        return ready;
     }
 
     private static double drain(Bench bench, boolean watched) throws Exception {
@@ -125,7 +125,7 @@ final class Watching implements Scenario {
                         database.pool(), options -> options.port(0).metrics(registry::scrape))) {
             MessageQueue<Body> queue = trunkline.queue(QUEUE.name(), Body.class);
             var tally = new Tally();
-            queue.sendBatch(Collections.nCopies(jobs, Body.SAMPLE)).forEach(sent -> tally.sent(sent.id()));
+            tally.sent(QUEUE.sendSingly(database, jobs, null));
             database.settle();
             if (watched) {
                 new TrunklineMetrics(trunkline).bindTo(registry);

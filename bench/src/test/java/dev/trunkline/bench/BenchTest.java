@@ -14,7 +14,6 @@ import dev.trunkline.bench.rig.Job;
 import dev.trunkline.bench.rig.Tally;
 import dev.trunkline.embedded.Programs;
 import dev.trunkline.embedded.TemporaryPostgres;
-import dev.trunkline.internal.schema.MigrationScript;
 import dev.trunkline.pgmq.Pgmq;
 import dev.trunkline.support.Outside;
 import java.io.IOException;
@@ -54,16 +53,17 @@ class BenchTest {
                 .isZero();
 
         assertThat(output.toString())
-                .containsPattern("Trunkline, no prefetch" + IN_POSTGRES)
+                .containsPattern("Trunkline, sent singly" + IN_POSTGRES)
+                .containsPattern("Trunkline, sent in batches" + IN_POSTGRES)
+                .containsPattern("over the faster db-scheduler \\| " + LEAD)
                 .containsPattern("db-scheduler, prefetch of 20" + IN_POSTGRES + LEAD)
-                .contains("skipped PGMQ", "skipped RabbitMQ", "skipped Redis", "| Trunkline, packed");
+                .contains("skipped PGMQ", "skipped RabbitMQ", "skipped Redis", "| Trunkline, from Java");
         assertThat(Files.readString(page)).contains(output.toString().split("\n\n"));
     }
 
     @Test
     @Tag("long")
     void everyScenarioYieldsItsFiguresAndWritesThemIntoThePage() throws Exception {
-        Path baseline = Files.writeString(folder.resolve("baseline.sql"), new MigrationScript(0, false).printed());
         Path page = Files.copy(Path.of("../docs/performance.md"), folder.resolve("performance.md"));
         Path rabbitMq = BROKERS.resolve("usr/lib/rabbitmq/bin/rabbitmq-server");
         Path redis = BROKERS.resolve("usr/bin/redis-server");
@@ -73,7 +73,7 @@ class BenchTest {
             Pgmq.install(standInForPgmq.pool());
             assertThat(run(
                             "--quick",
-                            "--baseline=" + baseline,
+                            "--baseline=..",
                             "--pgmq=" + standInForPgmq.url(),
                             "--rabbitmq=" + rabbitMq,
                             "--redis=" + redis,
@@ -93,15 +93,23 @@ class BenchTest {
                         .getTextContent())
                 .contains("Jobs with 8 handlers", "JobRunr");
         assertThat(output.toString())
-                .containsPattern("Trunkline, no prefetch" + IN_POSTGRES)
+                .containsPattern("Trunkline, sent singly" + IN_POSTGRES)
+                .containsPattern("Trunkline, sent in batches" + IN_POSTGRES)
+                .containsPattern("over the faster db-scheduler \\| " + LEAD)
                 .containsPattern("db-scheduler, prefetch of 20" + IN_POSTGRES + LEAD)
                 .containsPattern("JobRunr" + IN_POSTGRES + LEAD)
                 .containsPattern("PGMQ" + IN_POSTGRES + LEAD)
                 .containsPattern("`SKIP LOCKED` table" + IN_POSTGRES + LEAD)
                 .containsPattern("INSERT and DELETE" + IN_POSTGRES + POSITIVE)
                 .containsPattern("the `pgmq` schema over PGMQ \\| " + LEAD)
-                .containsPattern("packed, from SQL" + IN_POSTGRES + POSITIVE)
-                .containsPattern("PGMQ, batches of 300" + IN_POSTGRES + LEAD)
+                .containsPattern("Trunkline, from Java" + IN_POSTGRES)
+                .containsPattern("PGMQ, batches of 100" + IN_POSTGRES + LEAD)
+                .containsPattern("8 senders of batches of 100 \\| " + POSITIVE + " messages")
+                .containsPattern("The baseline" + IN_POSTGRES + "(N MB \\| ){3}N \\| N B".replace("N", POSITIVE))
+                .containsPattern("over the disk once sent \\| " + LEAD)
+                .containsPattern("over the baseline's \\| " + LEAD)
+                .containsPattern("median over db-scheduler's \\| " + LEAD)
+                .containsPattern("CPU over db-scheduler's \\| " + LEAD)
                 .containsPattern("Clicks counted exactly once, of " + POSITIVE)
                 .containsPattern("under that load \\| " + POSITIVE + " waiting")
                 .containsPattern("JobRunr" + WAITED)
@@ -113,7 +121,7 @@ class BenchTest {
                         "Trunkline in 2 processes \\| " + POSITIVE + " jobs/s \\| " + POSITIVE + " \\| " + LEAD)
                 .containsPattern("Trunkline in minute 2" + IN_POSTGRES + LEAD)
                 .containsPattern("under an old snapshot for 0 s" + COMPARED + JUDGED)
-                .containsPattern("a sender stays open for 0 s" + COMPARED.stripTrailing())
+                .containsPattern("a sender stays open for 0 s" + COMPARED + JUDGED)
                 .containsPattern("Single sends from 1 thread" + COMPARED + JUDGED)
                 .containsPattern("A claim with 20,000 ready" + COMPARED + JUDGED)
                 .containsPattern("A claim with 20,000 delayed" + COMPARED + JUDGED)
@@ -124,7 +132,7 @@ class BenchTest {
                 .containsPattern("`stats` with 20,000 messages \\| " + POSITIVE)
                 .containsPattern("The slowest page, `/[^|]* \\| " + POSITIVE)
                 .containsPattern("an open dashboard" + COMPARED + JUDGED)
-                .containsPattern("The plain queue in batches of 100" + COMPARED + JUDGED)
+                .containsPattern("Batches of 1,000" + COMPARED + JUDGED)
                 .containsPattern("JDK \\d+.*; PostgreSQL \\d+.*fsync = on, synchronous_commit = on");
 
         Outside.require(
@@ -154,14 +162,21 @@ class BenchTest {
     }
 
     @Test
+    void aBaselineThatIsNotBuiltIsRefused() {
+        assertThat(run("--baseline=" + folder, "retries")).isEqualTo(2);
+        assertThat(output.toString()).contains(folder + " has no built library");
+    }
+
+    @Test
     void lostOrDoubledWorkFailsTheRun() {
         var tally = new Tally();
-        tally.sent(1, 2);
+        long far = 1L << 40;
+        tally.sent(1, far);
         tally.done(1);
         assertThatThrownBy(tally::requireEachDoneOnce).hasMessage("messages lost: expected 0, found 1");
-        tally.done(2, 3);
+        tally.done(far, 3);
         assertThatThrownBy(tally::requireEachDoneOnce).hasMessageStartingWith("messages done but never sent");
-        tally.done(2);
+        tally.done(far);
         assertThatThrownBy(tally::requireEachDoneOnce).hasMessage("messages doubled: expected 0, found 1");
     }
 
@@ -185,6 +200,8 @@ class BenchTest {
         assertThat(Body.JSON.getBytes(UTF_8)).hasSize(80);
         assertThat(Job.numbered(7).json()).hasSize(80);
         assertThat(Job.numbered(99_999).json()).hasSize(80);
+        assertThat(RetryProgram.job(7).json()).hasSize(2_000);
+        assertThat(RetryProgram.job(99_999).json()).hasSize(2_000);
     }
 
     private int run(String... arguments) {

@@ -2,7 +2,6 @@ package dev.trunkline.bench.contenders;
 
 import dev.trunkline.Delivery;
 import dev.trunkline.MessageQueue;
-import dev.trunkline.QueueSettings;
 import dev.trunkline.Sent;
 import dev.trunkline.Trunkline;
 import dev.trunkline.bench.rig.Body;
@@ -17,10 +16,10 @@ public final class JavaFlow extends DatabaseFlow {
     private final Trunkline trunkline;
     private final MessageQueue<Body> queue;
 
-    public JavaFlow(Database database, boolean packed) {
+    public JavaFlow(Database database) {
         super(database, "trunkline.messages");
         trunkline = Trunkline.open(database.pool());
-        queue = trunkline.queue("flow", Body.class, packed ? QueueSettings::packed : settings -> {});
+        queue = trunkline.queue("flow", Body.class);
     }
 
     @Override

@@ -16,7 +16,7 @@ public abstract class JobLibrary implements JobQueue {
         this.unfinished = unfinished;
     }
 
-    public abstract void sendAll(List<Job> jobs);
+    public abstract void sendAll(List<Job> jobs) throws SQLException;
 
     public boolean isEmpty() throws SQLException {
         return database.value(Boolean.class, "select not exists (select from " + unfinished + ")");

@@ -10,14 +10,19 @@ import java.sql.SQLException;
 public final class SqlFlow extends DatabaseFlow {
     public static final SqlQueue QUEUE = new SqlQueue("flow");
 
-    /** The settings are the queue's, as JSON. */
-    public SqlFlow(Database database, String settings) throws SQLException {
-        this(database, settings, new MigrationScript(0, false).printed());
+    /** Installs this build's schema. The settings are the queue's, as JSON. */
+    public static SqlFlow install(Database database, String settings) throws SQLException {
+        database.runScript(new MigrationScript(0, false).printed());
+        return new SqlFlow(database, settings);
     }
 
-    public SqlFlow(Database database, String settings, String schema) throws SQLException {
+    /** On a database that has the schema of any build. */
+    public static SqlFlow onInstalled(Database database) throws SQLException {
+        return new SqlFlow(database, "{}");
+    }
+
+    private SqlFlow(Database database, String settings) throws SQLException {
         super(database, "trunkline.messages");
-        database.runScript(schema);
         database.execute("select trunkline.create_queue(?, ?::jsonb)", QUEUE.name(), settings);
         database.execute("select trunkline.maintain()");
     }

@@ -26,7 +26,13 @@ public record Comparison(String title, String heading, List<Row> rows, boolean c
         }
     }
 
-    public Row row(String name) {
-        return rows.stream().filter(row -> row.name().equals(name)).findFirst().orElseThrow();
+    /** What the row of that name has measured. */
+    public double value(String name) {
+        return rows.stream()
+                .filter(row -> row.name().equals(name))
+                .findFirst()
+                .orElseThrow()
+                .measure()
+                .value();
     }
 }

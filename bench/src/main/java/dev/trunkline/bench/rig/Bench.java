@@ -123,7 +123,6 @@ public final class Bench implements AutoCloseable {
     /** Warms each up for at least this long: on few cores the JIT takes CPU from the database until it is done. */
     public <R> List<List<R>> interleave(Duration warmUp, int usualRounds, List<Contender<R>> contenders)
             throws Exception {
-        List<List<R>> results = new ArrayList<>();
         for (Contender<R> contender : contenders) {
             long warm = System.nanoTime() + warmUp.toNanos();
             if (!quick) {
@@ -131,8 +130,14 @@ public final class Bench implements AutoCloseable {
                     contender.measure(true);
                 } while (System.nanoTime() - warm < 0);
             }
-            results.add(new ArrayList<>());
         }
+        return interleaveCold(usualRounds, contenders);
+    }
+
+    /** With no warm-up, for contenders that start a new JVM in each round. */
+    public <R> List<List<R>> interleaveCold(int usualRounds, List<Contender<R>> contenders) throws Exception {
+        List<List<R>> results = new ArrayList<>();
+        contenders.forEach(contender -> results.add(new ArrayList<>()));
         int rounds = Objects.requireNonNullElse(chosenRounds, size(usualRounds, 1));
         for (int round = 0; round < rounds; round++) {
             progress("  round " + (round + 1) + " of " + rounds);

@@ -60,7 +60,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** Runs a statement in a commit of its own. */
-    public void execute(String sql, Object... parameters) throws SQLException {
+    public void execute(String sql, @Nullable Object... parameters) throws SQLException {
         try (Connection connection = pool.getConnection();
                 PreparedStatement statement = prepare(connection, sql, parameters)) {
             statement.execute();
@@ -76,7 +76,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** The first value of a query's first row. */
-    public <T> T value(Class<T> type, String sql, Object... parameters) throws SQLException {
+    public <T> T value(Class<T> type, String sql, @Nullable Object... parameters) throws SQLException {
         try (Connection connection = pool.getConnection();
                 PreparedStatement statement = prepare(connection, sql, parameters);
                 ResultSet row = statement.executeQuery()) {
@@ -86,13 +86,13 @@ public final class Database implements AutoCloseable {
     }
 
     /** The first value of each row. */
-    public long[] ids(String sql, Object... parameters) throws SQLException {
+    public long[] ids(String sql, @Nullable Object... parameters) throws SQLException {
         try (Connection connection = pool.getConnection()) {
             return ids(connection, sql, parameters);
         }
     }
 
-    static long[] ids(Connection connection, String sql, Object... parameters) throws SQLException {
+    static long[] ids(Connection connection, String sql, @Nullable Object... parameters) throws SQLException {
         LongStream.Builder ids = LongStream.builder();
         try (PreparedStatement statement = prepare(connection, sql, parameters);
                 ResultSet row = statement.executeQuery()) {
@@ -109,7 +109,7 @@ public final class Database implements AutoCloseable {
         execute("checkpoint");
     }
 
-    public static PreparedStatement prepare(Connection connection, String sql, Object... parameters)
+    public static PreparedStatement prepare(Connection connection, String sql, @Nullable Object... parameters)
             throws SQLException {
         PreparedStatement statement = connection.prepareStatement(sql);
         for (int i = 0; i < parameters.length; i++) {

@@ -4,10 +4,17 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** A queue used through the SQL functions alone, as a program in any language would use it. */
 public record SqlQueue(String name) {
+    private static final int FILL_STEP = 10_000;
+
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Claim(long[] ids, long[] tokens) {}
 
@@ -20,6 +27,33 @@ public record SqlQueue(String name) {
                         "select id from trunkline.send_batch(?, ?::jsonb[])",
                         name,
                         Body.batchAsJson(count));
+    }
+
+    /** Sends each message by a call of its own, so that it has a row of its own, but in one commit. Returns the ids. */
+    public long[] sendSingly(Database database, int count, @Nullable Duration delay) throws SQLException {
+        return database.ids(
+                "select trunkline.send(?, ?::jsonb, delay => ?::interval) from generate_series(1, ?)",
+                name,
+                Body.JSON,
+                Objects.toString(delay, null),
+                count);
+    }
+
+    /** As {@link #sendSingly}, for millions: two connections send at once, and commit as they go. */
+    public void fill(Database database, int count, @Nullable Duration delay) {
+        var unsent = new AtomicInteger(count);
+        Runnable sender = () -> {
+            for (int left = unsent.getAndAdd(-FILL_STEP); left > 0; left = unsent.getAndAdd(-FILL_STEP)) {
+                try {
+                    sendSingly(database, Math.min(left, FILL_STEP), delay);
+                } catch (SQLException e) {
+                    throw new IllegalStateException("the fill failed", e);
+                }
+            }
+        };
+        CompletableFuture<Void> other = CompletableFuture.runAsync(sender);
+        sender.run();
+        other.join();
     }
 
     /** Fetches whole messages, bodies included. */

@@ -1,13 +1,12 @@
 package dev.trunkline.bench.rig;
 
-import java.util.BitSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
 
 /** Follows each message by its id, so that a run that lost or doubled work fails. Safe to share between threads. */
 public final class Tally {
-    private final BitSet sent = new BitSet();
-    private final BitSet done = new BitSet();
+    private final IdSet sent = new IdSet();
+    private final IdSet done = new IdSet();
     private long doneCount;
     private long doubled;
 
@@ -32,12 +31,8 @@ public final class Tally {
     /** Throws unless every message that was sent was done once, and no other. */
     public synchronized void requireEachDoneOnce() {
         requireNoneDoubled();
-        requireCount(
-                "messages lost", 0, sent.stream().filter(id -> !done.get(id)).count());
-        requireCount(
-                "messages done but never sent",
-                0,
-                done.stream().filter(id -> !sent.get(id)).count());
+        requireCount("messages lost", 0, sent.countNotIn(done));
+        requireCount("messages done but never sent", 0, done.countNotIn(sent));
     }
 
     public synchronized void requireNoneDoubled() {
@@ -61,14 +56,8 @@ public final class Tally {
         }
     }
 
-    private int mark(BitSet marked, long[] ids) {
-        int fresh = 0;
-        for (long id : ids) {
-            if (!marked.get(Math.toIntExact(id))) {
-                marked.set((int) id);
-                fresh++;
-            }
-        }
+    private int mark(IdSet marked, long[] ids) {
+        int fresh = marked.addAll(ids);
         doubled += ids.length - fresh;
         return fresh;
     }
