@@ -48,6 +48,7 @@ module dev.trunkline {
             dev.trunkline.dashboard,
             dev.trunkline.pgmq;
     exports dev.trunkline.internal.send to
+            dev.trunkline.spring,
             dev.trunkline.testkit;
     exports dev.trunkline.internal.store to
             dev.trunkline.cli,

@@ -67,6 +67,7 @@ public final class TrunklineAutoConfiguration {
                     // A transaction-aware proxy would lend the caller's connection for Trunkline's own commits.
                     database.borrowFrom(DataSourceProxies.poolBehind(database.dataSource()));
                     engine.joinTransactions(new CallersTransaction(new BoundConnections(database.dataSource())));
+                    WakeAfterCommit.forSendsTo(engine.localWorkers());
                     Declarations.queues(trunkline, beans.getBean(TrunklineProperties.class));
                 }
                 return bean;

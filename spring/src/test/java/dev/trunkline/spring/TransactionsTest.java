@@ -9,9 +9,11 @@ import dev.trunkline.Batch;
 import dev.trunkline.Delivery;
 import dev.trunkline.MessageQueue;
 import dev.trunkline.Trunkline;
+import dev.trunkline.internal.Engines;
 import dev.trunkline.spring.shop.Purchase;
 import jakarta.persistence.EntityManagerFactory;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,6 +62,23 @@ class TransactionsTest {
             });
 
             assertThat(sent()).containsExactly(1, 3, 4);
+        }
+
+        @Test
+        void aCommitWakesTheWorkersOfThisProcessWithNoNotification() {
+            var later = trunkline.queue("later", Integer.class);
+            var wakeUps = new AtomicInteger();
+            Engines.of(trunkline).watcher().watch("later", wakeUps::incrementAndGet, false);
+
+            main.executeWithoutResult(status -> {
+                jdbc.execute("set local trunkline.notify = off");
+                // Delayed, so that no poll finds it.
+                later.send(1, options -> options.delay(Duration.ofHours(1)));
+                assertThat(wakeUps).hasValue(0);
+            });
+
+            assertThat(wakeUps).hasValue(1);
+            trunkline.dropQueue("later");
         }
     }
 

@@ -54,6 +54,10 @@ public final class SqlErrors {
         return state(e).equals("55P03");
     }
 
+    public static boolean permissionDenied(RuntimeException e) {
+        return state(e).equals("42501");
+    }
+
     public static boolean isTransient(RuntimeException e) {
         return sqlCause(e).filter(SqlErrors::isTransient).isPresent();
     }

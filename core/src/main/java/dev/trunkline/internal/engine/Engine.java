@@ -10,6 +10,7 @@ import dev.trunkline.internal.runtime.Threads;
 import dev.trunkline.internal.schedule.Scheduler;
 import dev.trunkline.internal.send.AsyncSender;
 import dev.trunkline.internal.send.DirectSender;
+import dev.trunkline.internal.send.LocalWorkers;
 import dev.trunkline.internal.store.QueueStore;
 import dev.trunkline.internal.wakeup.Listener;
 import dev.trunkline.internal.wakeup.Watcher;
@@ -37,6 +38,7 @@ public final class Engine implements AutoCloseable {
     private final Maintenance maintenance;
     private final Scheduler scheduler;
     private final HistoryRecorder recorder;
+    private final LocalWorkers localWorkers = new LocalWorkers();
     private final DirectSender directSender;
     private final AsyncSender asyncSender;
     private final @Nullable Thread exitHook;
@@ -60,8 +62,8 @@ public final class Engine implements AutoCloseable {
             AsyncSender.Limits sendBuffer) {
         this.store = store;
         context = new HandlerContext(store, json, observers);
-        directSender = new DirectSender(store, observers);
-        asyncSender = new AsyncSender(store, observers, sendBuffer);
+        directSender = new DirectSender(store, observers, localWorkers);
+        asyncSender = new AsyncSender(store, observers, localWorkers, sendBuffer);
         this.listen = listen;
         this.pollInterval = pollInterval;
         maintenance = new Maintenance(store, observers);
@@ -97,6 +99,10 @@ public final class Engine implements AutoCloseable {
 
     public DirectSender directSender() {
         return directSender;
+    }
+
+    public LocalWorkers localWorkers() {
+        return localWorkers;
     }
 
     public Scheduler scheduler() {
@@ -154,6 +160,7 @@ public final class Engine implements AutoCloseable {
         if (watcher == null) {
             BorrowedConnection connection = listen ? store.database().reserve() : null;
             watcher = new Watcher(store, pollInterval, listen);
+            localWorkers.wakeThrough(watcher);
             if (connection != null) {
                 listener = new Listener(store, connection, watcher, this::renewLeasesOf);
             }
@@ -178,8 +185,9 @@ public final class Engine implements AutoCloseable {
             }
             heartbeats = new Heartbeats(store, connection);
         }
-        var worker = new Dispatcher(plan, context, heartbeats, watcher(), workers::remove);
+        var worker = new Dispatcher(plan, context, heartbeats, watcher(), this::forget);
         workers.add(worker);
+        localWorkers.add(worker);
         worker.start();
         return worker;
     }
@@ -224,6 +232,11 @@ public final class Engine implements AutoCloseable {
             draining = true;
         }
         closeTogether(workers);
+    }
+
+    private void forget(Dispatcher worker) {
+        workers.remove(worker);
+        localWorkers.remove(worker);
     }
 
     private void renewLeasesOf(String queue) {

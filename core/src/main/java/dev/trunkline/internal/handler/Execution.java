@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Three threads meet here. The handler's decides outcomes. The watchdog's and the heartbeats' may stop the execution, which
  * interrupts the handler, ignores what it decides afterwards, and gives the undecided messages an outcome of its own. The
- * outcomes are handed over once: when the handler returns, or a little after a stop that it does not heed.
+ * outcomes are taken once: when the handler returns, or a little after a stop that it does not heed.
  */
 public final class Execution {
     private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
@@ -45,7 +45,7 @@ public final class Execution {
     private long stoppedAt;
     private @Nullable Runnable onStop;
     private boolean givenBack;
-    private boolean handedOver;
+    private boolean outcomesTaken;
 
     public Execution(
             List<LeasedMessage> messages,
@@ -198,7 +198,7 @@ public final class Execution {
     }
 
     public synchronized void stop(String reason, Outcome outcome) {
-        if (stop != null || handedOver) {
+        if (stop != null || outcomesTaken) {
             return;
         }
         stop = outcome;
@@ -225,7 +225,7 @@ public final class Execution {
                 stop("it ran past its timeout of " + timeout, ifAlone(Outcome.of(stuck)));
             }
             stopIfLapsed(now);
-            unheeded = stop != null && !handedOver && now - stoppedAt > TIME_TO_HEED_A_STOP.toNanos();
+            unheeded = stop != null && !outcomesTaken && now - stoppedAt > TIME_TO_HEED_A_STOP.toNanos();
         }
         if (unheeded) {
             onUnheeded.accept(this);
@@ -253,10 +253,17 @@ public final class Execution {
     }
 
     /** True for the one caller that is to write the outcomes. */
-    public synchronized boolean handOver() {
-        boolean first = !handedOver;
-        handedOver = true;
+    public synchronized boolean takeOutcomes() {
+        boolean first = !outcomesTaken;
+        outcomesTaken = true;
         return first;
+    }
+
+    public synchronized boolean succeeded() {
+        return decisions.size() == messages.size()
+                && decisions.values().stream()
+                        .map(Decision::outcome)
+                        .allMatch(outcome -> outcome instanceof Outcome.Done || outcome instanceof Outcome.Committed);
     }
 
     public synchronized void forEachOutcome(BiConsumer<LeasedMessage, Outcome> action) {

@@ -43,9 +43,11 @@ public final class Observers {
 
     public void claimed(ClaimResult claim) {
         claim.deaths().forEach(this::dead);
-        for (LeasedMessage message : claim.messages()) {
-            tell(observer -> observer.started(message.queue(), MICROSECONDS.toNanos(message.waitedMicros())));
-        }
+        claim.messages().forEach(this::started);
+    }
+
+    public void started(LeasedMessage message) {
+        tell(observer -> observer.started(message.queue(), MICROSECONDS.toNanos(message.waitedMicros())));
     }
 
     public Span handling(String queue, List<? extends Delivery<?>> deliveries) {

@@ -57,12 +57,13 @@ public final class AsyncSender implements AutoCloseable {
     private boolean closed;
     private boolean abandoned;
 
-    public AsyncSender(QueueStore store, Observers observers, Limits limits) {
+    public AsyncSender(QueueStore store, Observers observers, LocalWorkers localWorkers, Limits limits) {
         this.limits = limits;
         reachability = store.database().reachability();
-        writer = new BatchWriter(store.waitingForLocksAtMost(LOCK_WAIT), observers, this::logLoss);
+        writer = new BatchWriter(store.waitingForLocksAtMost(LOCK_WAIT), observers, localWorkers, this::logLoss);
         blocked = new BlockedSends(
-                new BatchWriter(store.waitingForLocksAtMost(LOCK_WAIT_ONCE_BLOCKED), observers, this::logLoss),
+                new BatchWriter(
+                        store.waitingForLocksAtMost(LOCK_WAIT_ONCE_BLOCKED), observers, localWorkers, this::logLoss),
                 freed -> change(() -> bytes -= freed));
     }
 

@@ -24,11 +24,13 @@ final class BatchWriter {
 
     private final QueueStore store;
     private final Observers observers;
+    private final LocalWorkers localWorkers;
     private final Consumer<RuntimeException> onLoss;
 
-    BatchWriter(QueueStore store, Observers observers, Consumer<RuntimeException> onLoss) {
+    BatchWriter(QueueStore store, Observers observers, LocalWorkers localWorkers, Consumer<RuntimeException> onLoss) {
         this.store = store;
         this.observers = observers;
+        this.localWorkers = localWorkers;
         this.onLoss = onLoss;
     }
 
@@ -54,7 +56,9 @@ final class BatchWriter {
             return;
         }
         for (int i = 0; i < groups.size(); i++) {
-            observers.sent(groups.get(i).get(0).queue(), sent.get(i));
+            String queue = groups.get(i).get(0).queue();
+            observers.sent(queue, sent.get(i));
+            localWorkers.wake(queue);
             Iterator<Sent> next = sent.get(i).iterator();
             groups.get(i).forEach(message -> message.answer(next.next()));
         }

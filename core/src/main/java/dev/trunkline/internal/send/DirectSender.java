@@ -12,16 +12,31 @@ import org.jspecify.annotations.Nullable;
 public final class DirectSender {
     private final QueueStore store;
     private final Observers observers;
+    private final LocalWorkers localWorkers;
 
-    public DirectSender(QueueStore store, Observers observers) {
+    public DirectSender(QueueStore store, Observers observers, LocalWorkers localWorkers) {
         this.store = store;
         this.observers = observers;
+        this.localWorkers = localWorkers;
     }
 
     /** In the caller's transaction, or with none in a commit of its own. */
     public List<Sent> send(@Nullable Connection tx, MessageBatch batch) {
         List<Sent> sent = tx == null ? store.send(batch) : store.send(tx, batch);
         observers.sent(batch.queue(), sent);
+        if (tx == null) {
+            localWorkers.wake(batch.queue());
+        } else {
+            localWorkers.wakeAfterCallersCommit(batch.queue());
+        }
         return sent;
+    }
+
+    /** In a commit of its own, which also leases it if a worker here can start it at once. */
+    Sent sendAlone(PendingSend message) {
+        Sent sent = localWorkers.handOver(message);
+        return sent != null
+                ? sent
+                : send(null, PendingSend.batchOf(List.of(message))).get(0);
     }
 }

@@ -30,6 +30,10 @@ public final class PendingSend {
         return queue;
     }
 
+    String body() {
+        return body;
+    }
+
     Envelope envelope() {
         return envelope;
     }

@@ -36,7 +36,7 @@ public final class SharedSender {
             if (!callers.isEmpty()) {
                 try {
                     if (callers.size() == 1) {
-                        return sendAlone(message);
+                        return direct.sendAlone(message);
                     }
                     sendTogether(callers.stream().map(Caller::message).toList());
                 } finally {
@@ -46,7 +46,7 @@ public final class SharedSender {
             }
         }
         try {
-            return message.isAnswered() ? message.stored().join() : sendAlone(message);
+            return message.isAnswered() ? message.stored().join() : direct.sendAlone(message);
         } catch (CompletionException e) {
             throw (OutcomeUnknownException) requireNonNull(e.getCause());
         }
@@ -70,10 +70,6 @@ public final class SharedSender {
             line.get(0).lineToSend().complete(line);
             line = new ArrayList<>();
         }
-    }
-
-    private Sent sendAlone(PendingSend message) {
-        return direct.send(null, PendingSend.batchOf(List.of(message))).get(0);
     }
 
     private void sendTogether(List<PendingSend> messages) {

@@ -174,6 +174,10 @@ public final class QueueStore {
         });
     }
 
+    public HandOverRequest.Result handOver(HandOverRequest request) {
+        return sendOnce("queue " + request.queue(), 1, request.statement().alone(), request::read);
+    }
+
     /** Returns how many queues got a copy. With no connection it commits. */
     public int publish(@Nullable Connection tx, String topic, String body, Envelope envelope) {
         var publish = new Sql(

@@ -6,7 +6,6 @@ import dev.trunkline.internal.runtime.Loop;
 import dev.trunkline.internal.store.QueueStore;
 import java.time.Duration;
 import java.util.function.Consumer;
-import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
 
 /** Passes notifications on, from a reserved connection that it checks now and then and replaces when it is dead. */
@@ -42,12 +41,12 @@ public final class Listener implements AutoCloseable {
         if (!wasListening) {
             watcher.lookSoon();
         }
-        for (PGNotification notification : connection.call(
-                SOCKET_TIMEOUT, open -> open.unwrap(PGConnection.class).getNotifications(CLOSE_CHECK_MILLIS))) {
+        for (PGNotification notification :
+                connection.call(SOCKET_TIMEOUT, open -> PromptNotifications.await(open, CLOSE_CHECK_MILLIS))) {
             if (notification.getName().equals(QueueStore.CANCEL_CHANNEL)) {
                 onCancel.accept(notification.getParameter());
             } else {
-                watcher.notified(notification.getParameter());
+                watcher.wake(notification.getParameter());
             }
         }
         listening = true;

@@ -87,14 +87,18 @@ public final class Watcher implements AutoCloseable {
         change(() -> queues.getOrDefault(queue, new Watched()).idle.remove(wake));
     }
 
-    void notified(String queue) {
-        change(() -> {
+    /** Something was committed to the queue. That leaves nobody idle there, so the watcher's own thread sleeps on. */
+    public void wake(String queue) {
+        lock.lock();
+        try {
             Watched watched = queues.get(queue);
             if (watched != null) {
                 watched.showLife();
                 watched.wake();
             }
-        });
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Notifications may have been missed. */

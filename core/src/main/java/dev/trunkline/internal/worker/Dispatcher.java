@@ -43,6 +43,7 @@ public final class Dispatcher implements Worker {
     private final UnansweredClaims unanswered;
     private final Slots slots;
     private final ExecutionPool executions;
+    private final HandOvers handOvers;
     private final StuckOutcomes stuck;
     private final Runnable wake;
     private final Thread first;
@@ -63,6 +64,7 @@ public final class Dispatcher implements Worker {
         unanswered = heartbeats.unansweredClaims();
         slots = new Slots(size, plan.batching() != null ? 1 : twoThreads ? size - size / 2 : size);
         executions = new ExecutionPool(plan, slots, heartbeats);
+        handOvers = new HandOvers(this.context, slots, executions, unanswered);
         stuck = new StuckOutcomes(plan.name(), context, this::settled);
         wake = slots::mayHaveWork;
         first = Threads.create("worker-" + plan.name(), () -> dispatch(false));
@@ -72,6 +74,10 @@ public final class Dispatcher implements Worker {
 
     public WorkerPlan plan() {
         return plan;
+    }
+
+    public HandOvers handOvers() {
+        return handOvers;
     }
 
     public void start() {
@@ -160,6 +166,9 @@ public final class Dispatcher implements Worker {
         boolean wasBusy = !unwritten.executions().isEmpty();
         int filled = 0;
         try {
+            if (Thread.currentThread() == first) {
+                executions.startUnstarted();
+            }
             // After a fault the acknowledgements go alone, in case it is the claim that fails.
             List<OutcomeWriter> withAcks = unwritten.write(free > 0 && !afterFault);
             ClaimResult claim = free == 0 ? null : claimer.claim(withAcks, free, crashGuard);

@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,6 +40,7 @@ final class ExecutionPool {
     private final Executor executor;
     private final Map<String, HandlerInvoker<?>> invokers;
     private final Set<Execution> open = ConcurrentHashMap.newKeySet();
+    private final Queue<Execution> unstarted = new ConcurrentLinkedQueue<>();
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicInteger givenBackInARow = new AtomicInteger();
 
@@ -51,23 +54,61 @@ final class ExecutionPool {
 
     /** Starts an execution for each group, in a slot that is already taken for it. */
     void start(List<List<LeasedMessage>> groups, ClaimResult claim) {
-        long now = System.nanoTime();
         for (List<LeasedMessage> group : groups) {
-            var execution = new Execution(group, claim.claimId(), claim.askedAt(), plan.timeout(), slots::giveUpOn);
-            open.add(execution);
-            bytes.addAndGet(bytesOf(execution));
-            execution.stopIfLapsed(now);
-            heartbeats.add(execution);
-            if (!slots.isClaiming()) {
-                execution.stop("the worker is shutting down", Outcome.RELEASED);
-            }
+            execute(open(group, claim.claimId(), claim.askedAt()), false);
+        }
+    }
+
+    /**
+     * For a sender's thread. An executor might run the handler there, or pass that thread's state on. So unless the
+     * worker has its own threads ready, the execution is left for the dispatcher to start.
+     */
+    void startHandedOver(LeasedMessage message, long claimId, long askedAt) {
+        Execution execution = open(List.of(message), claimId, askedAt);
+        if (executor instanceof HandlerThreads own && own.allExist()) {
+            execute(execution, true);
+        } else {
+            unstarted.add(execution);
+        }
+    }
+
+    /** For one dispatcher thread. Each counts as unstarted until the executor returns, which may take long. */
+    void startUnstarted() {
+        for (Execution execution; (execution = unstarted.peek()) != null; ) {
             try {
-                executor.execute(() -> perform(execution));
-            } catch (RejectedExecutionException e) {
-                LOG.warn("Releasing {}, which the worker's executor refused: {}", group.get(0), e.toString());
-                execution.giveBack();
-                end(execution);
+                execute(execution, true);
+            } finally {
+                unstarted.remove();
             }
+        }
+    }
+
+    boolean hasUnstarted() {
+        return !unstarted.isEmpty();
+    }
+
+    private Execution open(List<LeasedMessage> group, long claimId, long askedAt) {
+        var execution = new Execution(group, claimId, askedAt, plan.timeout(), slots::giveUpOn);
+        open.add(execution);
+        bytes.addAndGet(bytesOf(execution));
+        execution.stopIfLapsed(System.nanoTime());
+        heartbeats.add(execution);
+        if (!slots.isClaiming()) {
+            execution.stop("the worker is shutting down", Outcome.RELEASED);
+        }
+        return execution;
+    }
+
+    private void execute(Execution execution, boolean handedOver) {
+        try {
+            executor.execute(() -> perform(execution, handedOver));
+        } catch (RejectedExecutionException e) {
+            LOG.warn(
+                    "Releasing {}, which the worker's executor refused: {}",
+                    execution.messages().get(0),
+                    e.toString());
+            execution.giveBack();
+            end(execution, handedOver);
         }
     }
 
@@ -113,21 +154,22 @@ final class ExecutionPool {
         }
     }
 
-    private void perform(Execution execution) {
+    private void perform(Execution execution, boolean handedOver) {
         try {
             requireNonNull(invokers.get(execution.queue())).perform(execution);
         } finally {
-            end(execution);
+            end(execution, handedOver);
         }
     }
 
-    private void end(Execution execution) {
+    private void end(Execution execution, boolean handedOver) {
         if (execution.wasGivenBack()) {
             slots.claimAfter(
                     FIRST_BACKOFF.multipliedBy(1L << Math.min(givenBackInARow.getAndIncrement(), MAX_DOUBLINGS)));
         } else {
             givenBackInARow.set(0);
         }
-        slots.free(execution);
+        // A hand-over leaves the worker idle and watched, so it hears of other messages. Of its own retry it may not.
+        slots.free(execution, !(handedOver && execution.succeeded()));
     }
 }

@@ -43,6 +43,11 @@ final class HandlerThreads implements Executor {
         wakeOne();
     }
 
+    /** If so, {@link #execute} need not make a thread, which would inherit the caller's thread-locals and class loader. */
+    boolean allExist() {
+        return pool.getPoolSize() == pool.getCorePoolSize();
+    }
+
     void shutdown() {
         pool.shutdown();
     }

@@ -35,8 +35,9 @@ final class Slots {
     }
 
     /**
-     * Waits until there is something to settle or to claim. Moves the executions that have ended to {@code unwritten}, and
-     * returns how many slots it has set aside for a claim, or {@link #FINISHED} if there never will be more to do.
+     * Waits until there is something to start, settle or claim. Moves the executions that have ended to
+     * {@code unwritten}, and returns how many slots it has set aside for a claim, or {@link #FINISHED} if there never
+     * will be more to do.
      */
     int beginExchange(List<Execution> unwritten, boolean onlyWithBacklog, ExecutionPool executions)
             throws InterruptedException {
@@ -47,7 +48,8 @@ final class Slots {
                 long untilClaim = onDuty && claiming && mayHaveWork && taken < size && executions.hasRoom()
                         ? noClaimBefore - System.nanoTime()
                         : Long.MAX_VALUE;
-                if (unwritten.isEmpty() && untilClaim > 0 && (!onDuty || ended.isEmpty())) {
+                boolean toStart = !onlyWithBacklog && executions.hasUnstarted();
+                if (unwritten.isEmpty() && !toStart && untilClaim > 0 && (!onDuty || ended.isEmpty())) {
                     if (!claiming && (onlyWithBacklog || (exchanges == 0 && executions.size() == 0))) {
                         return FINISHED;
                     }
@@ -85,13 +87,45 @@ final class Slots {
         });
     }
 
-    void free(Execution execution) {
-        boolean handOver = execution.handOver();
+    /** Takes a slot for a sender's message, if the worker is idle: it knows of nothing to claim, and could start one. */
+    boolean beginHandOver(ExecutionPool executions) {
+        lock.lock();
+        try {
+            boolean idle =
+                    claiming && !mayHaveWork && taken < size && executions.hasRoom() && !executions.hasUnstarted();
+            if (idle) {
+                taken++;
+                exchanges++;
+            }
+            return idle;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void endHandOver(boolean filled, ExecutionPool executions) {
+        lock.lock();
+        try {
+            exchanges--;
+            if (!filled) {
+                taken--;
+            }
+            // As a rule the handler is running already, and the dispatcher can sleep on.
+            if (!filled || !claiming || executions.hasUnstarted()) {
+                changed.signalAll();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void free(Execution execution, boolean thenClaim) {
+        boolean unwritten = execution.takeOutcomes();
         lock.lock();
         try {
             taken--;
-            mayHaveWork = true;
-            if (handOver) {
+            mayHaveWork |= thenClaim;
+            if (unwritten) {
                 ended.add(execution);
             }
             // A dispatcher that lingers has no use for each one between the first and the last.
@@ -105,7 +139,7 @@ final class Slots {
 
     /** The execution's outcome is written without waiting for its handler, which keeps the slot until it returns. */
     void giveUpOn(Execution execution) {
-        if (execution.handOver()) {
+        if (execution.takeOutcomes()) {
             change(() -> ended.add(execution));
         }
     }

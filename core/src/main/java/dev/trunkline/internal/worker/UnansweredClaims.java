@@ -3,11 +3,11 @@ package dev.trunkline.internal.worker;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
+import dev.trunkline.OutcomeUnknownException;
 import dev.trunkline.internal.db.ReservedConnection;
 import dev.trunkline.internal.db.SqlErrors;
 import dev.trunkline.internal.store.ClaimLostException;
 import dev.trunkline.internal.store.ClaimRequest;
-import dev.trunkline.internal.store.ClaimResult;
 import dev.trunkline.internal.store.QueueStore;
 import java.time.Duration;
 import java.util.List;
@@ -47,13 +47,13 @@ final class UnansweredClaims {
         this.connection = connection;
     }
 
-    /** Makes the claim on the caller's thread. */
-    ClaimResult track(ClaimRequest request, Supplier<ClaimResult> claim) {
+    /** Makes the claim, or the hand-over, on the caller's thread. */
+    <R> R track(ClaimRequest request, Supplier<R> claim) {
         var unanswered = new Unanswered(request);
         claims.put(request.id(), unanswered);
         try {
             return claim.get();
-        } catch (ClaimLostException e) {
+        } catch (ClaimLostException | OutcomeUnknownException e) {
             unanswered.lost = true;
             throw e;
         } finally {

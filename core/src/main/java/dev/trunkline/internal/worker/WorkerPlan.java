@@ -30,6 +30,14 @@ public record WorkerPlan(
         return sources.stream().map(QueueSource::queue).toList();
     }
 
+    /** Those whose messages may take a free slot with no look at the others. In strict order, only the first. */
+    public List<String> queuesForHandOvers() {
+        if (batching != null) {
+            return List.of();
+        }
+        return sources.get(0).weight() > 0 ? queues() : queues().subList(0, 1);
+    }
+
     String name() {
         return String.join("+", queues());
     }

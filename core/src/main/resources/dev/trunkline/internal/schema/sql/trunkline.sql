@@ -26,6 +26,7 @@ end if;
 \ir code/message/send.sql
 \ir code/message/receive.sql
 \ir code/message/poll.sql
+\ir code/message/hand_over.sql
 \ir code/message/settle.sql
 \ir code/message/leases.sql
 \ir code/message/dead_letters.sql

@@ -69,3 +69,17 @@ begin
   select array_agg(added.ctid) into places from added;
   return places;
 end $$;
+
+-- One message, leased for its first attempt. Returns its id.
+create or replace function trunkline._insert_leased(
+  q trunkline._queue, priority int, stamp timestamptz, body jsonb, headers jsonb, token bigint, holder text,
+  claim_id bigint) returns bigint language plpgsql as $$
+declare
+  id bigint := nextval(trunkline._ids(q));
+begin
+  insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, claimed_at, expires_at,
+                                  attempt, token, holder, claim_id, bytes, body, headers)
+  values (q.id, id, 0, priority, trunkline._after(stamp, q.lease), stamp, stamp, stamp, stamp + q.expire_after,
+          1, token, holder, claim_id, trunkline._message_bytes(body, headers), body, headers);
+  return id;
+end $$;
