@@ -16,7 +16,7 @@
           <span><code>${setting.name()}</code> <small>${setting.meaning()}</small></span>
           <input name="${setting.name()}" value="${edited.getOrDefault(setting.name(), setting.value())}"
                  placeholder="${setting.ifEmpty()}" required="${setting.ifEmpty().isEmpty()}" autocomplete="off"
-                 readonly="${frame.readOnly() || setting.isFixed()}">
+                 readonly="${frame.readOnly()}">
         </label>
         <input type="hidden" name="was_${setting.name()}" value="${setting.value()}">
       @endfor

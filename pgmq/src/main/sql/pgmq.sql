@@ -19,9 +19,9 @@ end if;
 \ir code/first_names.sql
 \ir code/views.sql
 
-if installed.pgmq_steps = 0 then
-  perform pgmq._create_views(q) from trunkline._queue q;
-end if;
+-- Those of version 1 would not show the members of packs.
+perform case when installed.pgmq_steps = 0 then pgmq._create_views(q) else pgmq._create_live_view(q) end
+   from trunkline._queue q where installed.pgmq_steps < 2;
 
 -- What clients call runs as the owner, and nobody else may call it without a grant.
 perform trunkline._close(f.routine, is_upgrade => installed.pgmq_steps > 0)

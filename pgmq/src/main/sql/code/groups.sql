@@ -14,10 +14,10 @@ begin
   for candidate in
     select g.id, g.head
       from (select m.id, min(m.id) over earlier as head, count(*) over earlier as turn,
-                   bool_and(m.visible_at <= moment and m.single) over earlier as open
+                   bool_and(m.visible_at <= moment) over earlier as open
               from trunkline._lanes(f) l, lateral (
-                     select x.id, x.visible_at, x.bodies is null as single, x.headers ->> 'x-pgmq-group' as name
-                       from trunkline._message x
+                     select one.id, x.visible_at, one.headers ->> 'x-pgmq-group' as name
+                       from trunkline._message x, trunkline._messages_in(x.queue_id, x.id) one
                       where x.queue_id = q.id and x.lane = l.lane and (x.visible_at, x.id) >= (l.visible_at, l.id)
                         and x.visible_at is not null  -- or the claim index, which is partial, is not used
                       order by x.visible_at, x.id offset 0) m
@@ -26,9 +26,8 @@ begin
      order by case style when 'fill' then g.head else g.turn end, g.head, g.id
   loop
     continue when candidate.head = any (ended);
-    select m.ctid into place from trunkline._message m
-     where m.queue_id = q.id and m.id = candidate.id and coalesce(m.visible_at <= moment, false) for update skip locked;
-    if found then
+    place := pgmq._lock_if_due(q, candidate.id, moment);
+    if place is not null then
       chosen := array_append(chosen, place);
       exit when cardinality(chosen) >= qty;
     else

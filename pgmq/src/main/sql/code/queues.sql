@@ -127,12 +127,13 @@ declare
   moment timestamptz := clock_timestamp();
   result pgmq.metrics_result;
 begin
-  select queue_name, coalesce(sum(m.members), 0), date_part('epoch', moment - max(m.enqueued_at)),
+  select queue_name, coalesce(sum(s.messages), 0), date_part('epoch', moment - max(m.enqueued_at)),
          date_part('epoch', moment - min(m.enqueued_at)),
-         greatest(pg_sequence_last_value(trunkline._sequence('ids', q.id)), max(m.id + m.members - 1), 0), moment,
-         coalesce(sum(m.members) filter (where m.visible_at <= moment), 0)
+         greatest(pg_sequence_last_value(trunkline._sequence('ids', q.id)),
+                  max(coalesce(m.first_id, m.id) + m.members - 1), 0), moment,
+         coalesce(sum(s.messages) filter (where m.visible_at <= moment), 0)
     into result
-    from trunkline._message m where m.queue_id = q.id and not m.cancelled;
+    from trunkline._message m, trunkline._size(m.queue_id, m.id, m.members) s where m.queue_id = q.id and not m.cancelled and s.messages > 0;
   return result;
 end $$;
 

@@ -8,29 +8,46 @@ begin
   return coalesce(qty, 2147483647);
 end $$;
 
--- Packs hide their members from a condition and from groups.
-create or replace function pgmq._unpack_all(q trunkline._queue) returns void language plpgsql as $$
+-- Locks a message that is still due, in a row of its own. Null if it is not, or if another has it.
+create or replace function pgmq._lock_if_due(q trunkline._queue, msg_id bigint, moment timestamptz) returns tid
+language plpgsql as $$
 begin
-  perform trunkline._unpack(pack.ctid)
-     from (select m.ctid from trunkline._message m where m.queue_id = q.id and m.bodies is not null
-            order by m.id for update skip locked) pack;
+  perform trunkline._give_own_rows(q, trunkline._id_runs(q.id, array[msg_id], null), skip_locked => true)
+     from trunkline._row_with(q, msg_id) m where (m.id < 0 or m.bodies is not null) and m.visible_at <= moment;
+  return (select m.ctid from trunkline._message m
+           where m.queue_id = q.id and m.id = msg_id and m.bodies is null and coalesce(m.visible_at <= moment, false)
+             for update skip locked);
 end $$;
 
--- Locks the first due messages that contain the condition.
+-- Locks the first due messages that contain the condition, each in a row of its own.
 create or replace function pgmq._pick_matching(q trunkline._queue, qty int, conditional jsonb) returns tid[]
 language plpgsql as $$
 declare
   f trunkline._floor := trunkline._floor_for_claims(q.id);
   moment timestamptz := clock_timestamp();
+  due record;
+  chosen tid[] := '{}';
 begin
-  return array(
-    select head.ctid from trunkline._lanes(f) l, lateral (
-      select m.ctid from trunkline._message m
+  for due in
+    select head.* from trunkline._lanes(f) l, lateral (
+      select m.ctid, m.xmin, m.id, m.bodies is not null as is_old_pack, matching.ids from trunkline._message m, lateral (
+               select range_agg(int8range(one.id, one.id, '[]')) as ids from trunkline._messages_in(m.queue_id, m.id) one
+                where conditional is null or trunkline._json(one.body, one.body_text) @> conditional) matching
        where m.queue_id = q.id and m.lane = l.lane and (m.visible_at, m.id) >= (l.visible_at, l.id)
-         and m.visible_at <= moment and m.bodies is null and (conditional is null or m.body @> conditional)
+         and m.visible_at <= moment and matching.ids is not null
          and (m.lane > 0 or not trunkline._lease_is_spared(m.claim_id, moment))
-       order by m.visible_at, m.id for update skip locked) head
-     limit qty);
+       order by m.visible_at, m.id) head
+  loop
+    exit when cardinality(chosen) >= qty;
+    if due.id < 0 then
+      chosen := chosen || (trunkline._take_members(due.ctid, due.ids, qty - cardinality(chosen), true, 1025)).places;
+    elsif trunkline._try_whole_lock(due.ctid, due.xmin) then
+      chosen := chosen || case when not due.is_old_pack then array[due.ctid] else array(
+        select u.place from unnest(trunkline._unpack(due.ctid)) with ordinality u (place, n)
+         where due.id + u.n - 1 <@ due.ids limit qty - cardinality(chosen)) end;
+    end if;
+  end loop;
+  return chosen;
 end $$;
 
 -- Leases what a style picks: 'plain', or one of those in groups.sql. A plain read answers in order of id.
@@ -46,8 +63,6 @@ begin
   qty := pgmq._checked_qty(qty);
   if vt is null then
     perform pgmq._missing('vt');
-  elsif choosy and q.packed then
-    perform pgmq._unpack_all(q);
   end if;
   -- Again if all that was picked had to be set aside: dead, or waiting for its key.
   for attempt in 1..100 loop
@@ -55,12 +70,9 @@ begin
                    when choosy then pgmq._pick_matching(q, qty, conditional) end;
     return query
       select one.id, c.attempt, c.enqueued_at, c.claimed_at, c.leased_until, one.body, one.headers
-        from trunkline._claim_messages(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807, chosen)
-             with ordinality c,
-             lateral (select generate_series(c.id, c.id + c.members - 1), unnest(coalesce(c.bodies, array[c.body])),
-                             unnest(coalesce(c.member_headers, array[c.headers]))) one (id, body, headers)
-       where c.id is not null
-       order by case style when 'plain' then one.id else c.ordinality end;
+        from trunkline._claim_messages(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807, chosen) c,
+             trunkline._claimed_messages(c.id, c.members, c.entries, c.body, c.body_text, c.headers) one
+       order by case style when 'plain' then one.id else row_number() over () end;
     get diagnostics taken = row_count;
     exit when taken > 0 or coalesce(chosen, '{}') = '{}' or trunkline._is_limited(q);
   end loop;
@@ -76,14 +88,15 @@ declare
   taken int;
 begin
   -- The usual case is spelt out, since every further call and sort would show in its rate.
-  if (qty > 0 and vt is not null and conditional = '{}' and not q.packed) is not true then
+  if (qty > 0 and vt is not null and conditional = '{}') is not true then
     return query select * from pgmq._read(queue_name, 'plain', vt, qty, conditional);
     return;
   end if;
   return query
-    select c.id, c.attempt, c.enqueued_at, c.claimed_at, c.leased_until, c.body, c.headers
-      from trunkline._claim_messages(q, qty, vt * interval '1 second', null, false, false, 9223372036854775807) c
-     where c.id is not null order by c.id;
+    select one.id, c.attempt, c.enqueued_at, c.claimed_at, c.leased_until, one.body, one.headers
+      from (select * from trunkline._claim_messages(q, qty, vt * interval '1 second', null, false, false,
+                                                    9223372036854775807) x order by x.id) c,
+           trunkline._claimed_messages(c.id, c.members, c.entries, c.body, c.body_text, c.headers) one;
   get diagnostics taken = row_count;
   if pgmq._should_check_upkeep(taken) then
     perform pgmq._maintain_if_overdue(q);
@@ -127,9 +140,6 @@ declare
   ids bigint[];
 begin
   qty := pgmq._checked_qty(qty);
-  if q.packed then
-    perform pgmq._unpack_all(q);
-  end if;
   for attempt in 1..100 loop
     chosen := pgmq._pick_matching(q, qty, null);
     before := array(select pgmq._record(m) from trunkline._message m where m.ctid = any (chosen));

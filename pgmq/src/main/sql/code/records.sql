@@ -7,8 +7,9 @@ select q.name::varchar as queue_name, coalesce(k.is_partitioned, false) as is_pa
   from trunkline._queue q left join pgmq._kind k on k.queue_id = q.id;
 
 -- A message that waits for its key has no time yet.
-create or replace function pgmq._record(m trunkline._message) returns pgmq.message_record language sql immutable as $$
-  select m.id, m.attempt, m.enqueued_at, m.claimed_at, coalesce(m.visible_at, 'infinity'), m.body, m.headers
+create or replace function pgmq._record(m trunkline._message) returns pgmq.message_record language sql stable as $$
+  select m.id, m.attempt, m.enqueued_at, m.claimed_at, coalesce(m.visible_at, 'infinity'),
+         trunkline._json(m.body, trunkline._body_text(m)), m.headers
 $$;
 
 create or replace function pgmq._missing(what text) returns timestamptz language plpgsql as $$

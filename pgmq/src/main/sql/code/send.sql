@@ -19,7 +19,7 @@ begin
   end if;
   stamp := trunkline._stamp(q.id);
   id := trunkline._insert_row(q, 3::smallint, stamp, greatest(stamp, coalesce(vt, pgmq._missing('delay'))),
-                              pgmq._bytes(msg, headers), msg, headers);
+                              pgmq._bytes(msg, headers), msg, null, headers);
   if q.notify_channels is not null or trunkline._has_idle_worker(q.id) then
     perform trunkline._wake_for_new(q);
   end if;
@@ -39,7 +39,8 @@ create or replace function pgmq._send_batch(queue_name text, msgs jsonb[], heade
 returns setof bigint language plpgsql as $$
 declare
   q trunkline._queue;
-  sizes int[];
+  bodies text[];
+  header_texts text[];
   stamp timestamptz;
   due timestamptz;
 begin
@@ -49,8 +50,15 @@ begin
   q := pgmq._queue(queue_name, false);
   stamp := trunkline._stamp(q.id);
   due := greatest(stamp, coalesce(vt, pgmq._missing('delay')));
-  sizes := array(select pgmq._bytes(x.msg, x.headers) from (select unnest(msgs) as msg, unnest(headers) as headers) x);
-  return query select unnest(trunkline._insert_rows(q, 3::smallint, stamp, due, sizes, msgs, headers, null));
+  bodies := array(select case when jsonb_typeof(x.msg) <> 'null' then trunkline._checked_body(x.msg) else x.msg::text end
+                    from (select unnest(msgs) as msg) x);
+  if headers is not null then
+    header_texts := array(select case when jsonb_typeof(h) <> 'null' then trunkline._checked_text('headers', h, 65536)
+                                      else h::text end from unnest(headers) h);
+  end if;
+  -- Other sends may name the same time, and a pack would sort before them.
+  return query select unnest(case when due = stamp then trunkline._store_batch(q, 3::smallint, stamp, due, bodies, header_texts)
+                                  else trunkline._insert_rows(q, 3::smallint, stamp, due, bodies, header_texts, null) end);
   if q.notify_channels is not null or trunkline._has_idle_worker(q.id) then
     perform trunkline._wake_for_new(q);
   end if;

@@ -6,13 +6,11 @@ language plpgsql as $$
 declare
   keyed boolean;
 begin
-  if q.packed then
-    perform trunkline._lock_one(q, given.id, null) from (select distinct unnest(msg_ids) as id order by 1) given;
-  end if;
+  perform trunkline._give_own_rows(q, trunkline._id_runs(q.id, msg_ids, null), skip_locked => false);
   select array_agg(m.ctid), array_agg(given.id), bool_or(m.key is not null) into places, ids, keyed
     from (select distinct unnest(msg_ids) as id order by 1) given,
          lateral (select x.ctid, x.key from trunkline._message x
-                   where x.queue_id = q.id and x.id = given.id and not x.cancelled for update) m;
+                   where x.queue_id = q.id and x.id = given.id and given.id > 0 and not x.cancelled for update) m;
   -- Only keys need to see what has been committed since a transaction began.
   if keyed then
     perform trunkline._queue_to_work(q.name);
@@ -23,24 +21,8 @@ end $$;
 create or replace function pgmq._delete(queue_name text, msg_ids bigint[]) returns bigint[] language plpgsql as $$
 declare
   q trunkline._queue := pgmq._queue(queue_name, false);
-  deleted record;
 begin
-  if q.packed or q.max_leased is not null then
-    deleted := pgmq._lock(q, msg_ids);
-    perform trunkline._remove(q, deleted.places);
-  else
-    with gone as (
-      delete from trunkline._message m using trunkline._id_ranges(q.id, msg_ids, null) s
-       where m.queue_id = any (s.queue) and m.id between s.first and s.last and not m.cancelled
-      returning m.id, m.key, m.admitted)
-    select array_agg(gone.id) as ids, array_agg(gone.key) filter (where gone.key is not null) as keys,
-           array_agg(gone.admitted) filter (where gone.key is not null) as admitted
-      into deleted from gone;
-    if deleted.keys is not null then
-      perform trunkline._after_removing_keyed(trunkline._queue_to_work(q.name), deleted.keys, deleted.admitted);
-    end if;
-  end if;
-  return deleted.ids;
+  return trunkline._delete_runs(q, trunkline._id_runs(q.id, msg_ids, null));
 end $$;
 
 create or replace function pgmq._archive(queue_name text, msg_ids bigint[]) returns bigint[] language plpgsql as $$
@@ -60,8 +42,8 @@ create or replace function pgmq.delete(queue_name text, msg_id bigint) returns b
 declare
   q trunkline._queue := pgmq._queue(queue_name, false);
 begin
-  if trunkline._acks_plainly(q) then
-    delete from trunkline._message m where m.queue_id = q.id and m.id = msg_id and m.key is null and not m.cancelled;
+  if trunkline._acks_only_delete(q) then
+    delete from trunkline._message m where m.queue_id = q.id and m.id = msg_id and trunkline._is_plain(m);
   end if;
   return found or pgmq._delete(queue_name, array[msg_id]) is not null;
 end $$;
@@ -88,7 +70,8 @@ begin
   end if;
   due := greatest(trunkline._stamp(q.id), coalesce(vt, pgmq._missing('vt')));
   return query
-    update trunkline._message m set visible_at = due, due_at = case when m.lane = 0 then m.due_at else due end
+    update trunkline._message m set visible_at = due, due_at = case when m.lane = 0 then m.due_at else due end,
+                                    body_text = trunkline._body_text(m), root_id = null
       from unnest(locked.places) p
      where m.ctid = p
     returning (pgmq._record(m)).*;

@@ -30,6 +30,8 @@ begin
          claimed_at = case when new.last_read_at is distinct from old.last_read_at then new.last_read_at
                            else m.claimed_at end,
          body = case when new.message is distinct from old.message then new.message else m.body end,
+         body_text = case when new.message is not distinct from old.message then trunkline._body_text(m) end,
+         root_id = null,
          headers = case when new.headers is distinct from old.headers then new.headers else m.headers end,
          bytes = case when (new.message, new.headers) is distinct from (old.message, old.headers)
                       then pgmq._bytes(new.message, new.headers) + coalesce(octet_length(m.checkpoint::text), 0)
@@ -47,21 +49,27 @@ create or replace function pgmq._has_views(q trunkline._queue) returns boolean l
   select octet_length(lower(q.name)) <= 61
 $$;
 
+-- SELECT FOR UPDATE passes over a union, so the join gives it a row to lock.
+create or replace function pgmq._create_live_view(q trunkline._queue) returns void language plpgsql as $$
+begin
+  if pgmq._has_views(q) then
+    execute format('create or replace view pgmq.%1$I (msg_id, read_ct, enqueued_at, last_read_at, vt, message, headers) as
+                    select e.id, m.attempt, m.enqueued_at, m.claimed_at, coalesce(m.visible_at, ''infinity''), e.body, e.headers
+                      from trunkline._each_message e join trunkline._message m on m.queue_id = e.queue_id and m.id = e.row_id
+                     where e.queue_id = %2$s',
+                   'q_' || lower(q.name), q.id);
+  end if;
+end $$;
+
+-- After a restore or a move to a subscriber, those of a former queue may be there.
 create or replace function pgmq._create_views(q trunkline._queue) returns void language plpgsql as $$
-declare
-  live text := 'q_' || lower(q.name);
 begin
   if not pgmq._has_views(q) then
     return;
   end if;
-  -- After a restore or a move to a subscriber, those of a former queue may be there.
-  -- The second form also allows SELECT FOR UPDATE.
-  execute format('create or replace view pgmq.%I (msg_id, read_ct, enqueued_at, last_read_at, vt, message, headers) as
-                  select id, attempt, enqueued_at, claimed_at, coalesce(visible_at, ''infinity''), body, headers from %s',
-                 live, case when q.packed then format('trunkline.messages where queue = %L', q.name)
-                            else format('trunkline._message where queue_id = %s and not cancelled', q.id) end);
+  perform pgmq._create_live_view(q);
   execute format('create or replace trigger write_through instead of insert or update or delete on pgmq.%I
-                  for each row execute function pgmq._write_through(%L)', live, q.name);
+                  for each row execute function pgmq._write_through(%L)', 'q_' || lower(q.name), q.name);
   execute format('create or replace view pgmq.%I
                     (msg_id, read_ct, enqueued_at, last_read_at, archived_at, vt, message, headers) as
                   select id, attempt, enqueued_at, claimed_at, finished_at, coalesce(visible_at, finished_at), body, headers

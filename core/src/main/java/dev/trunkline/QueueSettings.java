@@ -38,10 +38,7 @@ public final class QueueSettings {
         return set("backoff_min", min.toString()).set("backoff_max", max.toString());
     }
 
-    /**
-     * Stores messages that are sent together in shared rows, which is several times faster for batches and slower for
-     * one message at a time. Nothing else changes. It is fixed when the queue is created.
-     */
+    /** Has no effect: on every queue, messages that are sent together are stored together. */
     public QueueSettings packed() {
         return set("packed", true);
     }

@@ -69,7 +69,7 @@ class BatchTest extends JavaTest {
         awaitCounts("1500 leased");
 
         assertThat(jobs.receive(1, ofSeconds(4))).isEmpty();
-        assertThat(db.number("select count(*) from trunkline._message")).isEqualTo(packed() ? 2 : 1500);
+        assertThat(db.number("select count(*) from trunkline._message")).isEqualTo(2);
     }
 
     @Test

@@ -78,9 +78,8 @@ class LockedMessageTest extends JavaTest {
     }
 
     @Test
-    void aCancelLocksAllOfItsPackAndNoOtherPack() {
-        var jobs = trunkline.queue(
-                "jobs", Integer.class, settings -> settings.packed().lease(ofHours(1)));
+    void anOpenCancelHoldsUpNoOtherMemberOfItsPack() {
+        var jobs = jobs(settings -> settings.lease(ofHours(1)));
         jobs.sendBatch(numbers(32));
         jobs.worker()
                 .batches(16, Duration.ZERO)
@@ -89,7 +88,7 @@ class LockedMessageTest extends JavaTest {
         Session open = cancelAndStayOpen(2);
         goOn.countDown();
 
-        awaitLeft(numbers(16).toArray(Integer[]::new));
+        awaitLeft(2);
         open.run("commit");
         await().until(() -> db.is("select count(*) = 0 from trunkline._message"));
         assertThat(started).containsExactly(1, 17);
@@ -119,7 +118,7 @@ class LockedMessageTest extends JavaTest {
         db.runScript("""
                 create function refuse() returns trigger language plpgsql as $$ begin raise 'not this one'; end $$;
                 create trigger refuse before delete on trunkline._message
-                   for each row when (old.body = '3') execute function refuse()""");
+                   for each row when (old.body_text = '3') execute function refuse()""");
         jobs.sendBatch(numbers(20));
         jobs.worker().batches(8, Duration.ZERO).start(batch -> started.addAll(batch.bodies()));
 
@@ -136,7 +135,7 @@ class LockedMessageTest extends JavaTest {
         db.runScript("""
                 create function refuse() returns trigger language plpgsql as $$ begin raise 'not this one'; end $$;
                 create trigger refuse before update on trunkline._message
-                   for each row when (old.body = '0') execute function refuse()""");
+                   for each row when (old.body_text = '0') execute function refuse()""");
         jobs.send(0);
         other.sendBatch(numbers(5));
         goOn.countDown();

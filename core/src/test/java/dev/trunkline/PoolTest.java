@@ -98,8 +98,7 @@ class PoolTest extends JavaTest {
         Interference note = succeeded::add;
         var own =
                 db.closeAtEnd(Trunkline.open(note.on(db.pool(config -> config.setJdbcUrl(db.url() + "&" + setting)))));
-        var jobs =
-                own.queue("jobs", Integer.class, settings -> settings.packed().archiveFor(ofHours(1)));
+        var jobs = own.queue("jobs", Integer.class, settings -> settings.archiveFor(ofHours(1)));
         own.schedule("nightly", "0 3 1 1 *", ZoneOffset.UTC, jobs, 1);
         assertThat(own.schedules()).hasSize(1);
         jobs.subscribe("news");
@@ -124,7 +123,11 @@ class PoolTest extends JavaTest {
         other.sendBatch(numbers(10));
         other.worker().start(delivery -> {});
         await().until(() -> other.stats().ready() + other.stats().leased() == 0);
+        own.worker().from(other, delivery -> {}).from(jobs, delivery -> {}).start();
         // A worker would get by without it, but slowly.
-        assertThat(succeeded).anyMatch(sql -> sql.contains("_ack(") && sql.contains("_claim_for_worker("));
+        await().until(() -> {
+            jobs.sendBatch(numbers(2));
+            return succeeded.stream().anyMatch(sql -> sql.contains("_ack(") && sql.contains("_claim_from_queues("));
+        });
     }
 }

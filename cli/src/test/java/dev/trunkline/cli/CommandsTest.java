@@ -189,7 +189,9 @@ class CommandsTest extends QueueFixture {
     void statsMarksAnEstimate() throws Exception {
         var alone = new Cli(Postgres.newDatabase());
         alone.run("create", "big").output();
-        Postgres.execute(alone.url(), "select trunkline.send_batch('big', array_fill('1'::jsonb, '{101000}'))");
+        Postgres.execute(
+                alone.url(),
+                "select trunkline.send_batch('big', array_fill('1'::jsonb, '{101000}'), keys => array_fill('k'::text, '{101000}'))");
 
         assertThat(alone.run("stats").output()).containsPattern("(?m)^big +~\\d+ +0 ");
         assertThat(alone.run("stats", "--json").output()).contains("\"estimated\":[\"ready\"]");
@@ -219,7 +221,6 @@ class CommandsTest extends QueueFixture {
             create Q --max-attempts x | 2 | setting max_attempts cannot be
             create Q --backoff-min 2h | 2 | is over backoff_max
             create Q --archive-for 5x | 2 | '--archive-for': '5x' is not a duration
-            create Q --packed         | 2 | was fixed when it was created
             send Q 1 --priority 6     | 2 | --priority is 6
             send Q 1 --run-at 1/2/30  | 2 | '1/2/30' is not a date and time
             send Q 1 --header a       | 2 | KEY=VALUE

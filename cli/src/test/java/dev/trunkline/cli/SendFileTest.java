@@ -97,7 +97,7 @@ class SendFileTest extends QueueFixture {
                 arguments("a.jsonl", "1\nnull\n3\n", "line 2: the body is null"),
                 arguments("a.jsonl", "1\n\"\\u0000\"\n", "line 2: the body holds a NUL"),
                 arguments("a.jsonl", "1\n\"\\ud83d\"\n", "line 2: the body holds half a surrogate pair"),
-                arguments("a.jsonl", "1\n2\n1e999999\n", "line 3: value overflows"),
+                arguments("a.jsonl", "1\n2\n1e999999\n", "line 3: the body has a number too long"),
                 arguments("a.jsonl", "1\n" + "[".repeat(101) + "]".repeat(101), "line 2: the body is nested"),
                 arguments("a.jsonl", "1\n" + "[".repeat(100_000), "line 2: the body is nested"),
                 arguments("a.jsonl", "[\n1,\n2\n]\n", "line 1: an array runs over several lines"),

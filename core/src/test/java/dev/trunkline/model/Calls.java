@@ -30,6 +30,11 @@ final class Calls {
         private List<Held> lastClaim = List.of();
     }
 
+    private static final String SHORT_BODY = "1";
+
+    /** Too long to be copied out of its pack. */
+    private static final String LONG_BODY = "1".repeat(600);
+
     /** The messages that the call has named. */
     final Set<Long> named = new HashSet<>();
 
@@ -76,6 +81,10 @@ final class Calls {
                                         .limit(5)
                                         .toList());
             case LAPSE_BATCH -> lapse(seen.lastClaim);
+            case RELEASE_BATCH ->
+                release(seen.lastClaim.stream()
+                        .filter(one -> either || random.nextInt(5) > 0)
+                        .toList());
             case FAIL ->
                 expect(
                         model.fail(name(id), token, delayed, either),
@@ -100,8 +109,8 @@ final class Calls {
             case END_DELAYS -> {
                 model.endDelays();
                 db.run("""
-                        update trunkline._message set visible_at = (select trunkline._stamp(0))
-                         where lane > 0 and visible_at > clock_timestamp() and id <> all (?)""", Sql.longs(model.locked));
+                        select trunkline.run_now('jobs', id)
+                          from (select id from trunkline.messages where state = 'delayed' and id <> all (?) order by id) delayed""", Sql.longs(model.locked));
             }
             case RAISE_FLOOR ->
                 db.run("select trunkline._raise_floor(id, false) from trunkline._queue, generate_series(1, 2)");
@@ -111,6 +120,8 @@ final class Calls {
                 model.buryExpired();
             }
             case PURGE -> {
+                // A call that found nothing to take in a pack still shares its row.
+                waitFor(other -> other.action() != Step.Action.SEND);
                 model.ids(Model.State.READY, Model.State.DELAYED, Model.State.LEASED, Model.State.LAPSED)
                         .forEach(this::name);
                 expect(model.purge(), "purge('jobs')");
@@ -141,6 +152,17 @@ final class Calls {
                         .toList());
     }
 
+    private void release(List<Held> batch) {
+        batch.forEach(held -> name(held.id()));
+        expect(
+                batch.stream()
+                        .filter(held -> model.release(held.id(), held.token(), false))
+                        .count(),
+                "_release_batch('jobs', ?, ?, null)",
+                Sql.longs(DatabaseTest.ids(batch)),
+                DatabaseTest.tokens(batch));
+    }
+
     private void redrive(Set<Long> ids, boolean all) {
         ids.forEach(this::name);
         waitFor(other -> !Collections.disjoint(other.uniqueKeys(), model.uniqueKeysOf(ids)));
@@ -169,7 +191,8 @@ final class Calls {
                         ? null
                         : uniqueKeys[i]);
         List<String> answers = db.rows(
-                "select * from trunkline.send_batch('jobs', array_fill('1'::jsonb, array[?]), null, ?, null, ?, ?, ?)",
+                "select * from trunkline.send_batch('jobs', array_fill(?::jsonb, array[?]), null, ?, null, ?, ?, ?)",
+                random.nextBoolean() ? SHORT_BODY : LONG_BODY,
                 count,
                 delayed ? "1 hour" : null,
                 priority,
@@ -192,6 +215,7 @@ final class Calls {
 
     private void receive(int max) {
         seen.lastClaim = DatabaseTest.receive(db, max);
+        assertThat(seen.lastClaim).extracting(Held::body).isSubsetOf(SHORT_BODY, LONG_BODY);
         seen.leases.addAll(seen.lastClaim);
         model.receive(
                 max,

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.Session;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -92,7 +91,7 @@ final class Driver implements AutoCloseable {
         // Under a limit, a claim also locks every lease that has run out, to count it.
         if (!claims || settings.maxLeased() == null) {
             calls.named.addAll(changed);
-            assertThat(locked).as("what %s has locked", step.action()).isSubsetOf(withTheirPacks(calls.named));
+            assertThat(locked).as("what %s has locked", step.action()).isSubsetOf(calls.named);
         }
     }
 
@@ -115,19 +114,18 @@ final class Driver implements AutoCloseable {
     }
 
     private List<Long> lockedInTheDatabase() {
-        return db.numbers("""
-                select generate_series(id, id + members - 1) from trunkline._message
-                 where id not in (select id from trunkline._message for update skip locked)
+        List<Long> locked = new ArrayList<>(db.numbers("""
+                select id from trunkline._message
+                 where id > 0 and id not in (select id from trunkline._message for update skip locked)
                 union all
                 select id from trunkline._dead_letter
-                 where id not in (select id from trunkline._dead_letter for update skip locked)""");
-    }
-
-    private List<Long> withTheirPacks(Set<Long> ids) {
-        return db.numbers("""
-                select generate_series(id, id + members - 1) from trunkline._message, unnest(?::bigint[]) one
-                 where one between id and id + members - 1
-                union select unnest(?::bigint[])""", Sql.longs(ids), Sql.longs(ids));
+                 where id not in (select id from trunkline._dead_letter for update skip locked)"""));
+        // The members of packs that stay when all that can be is taken.
+        db.run(
+                "begin; select trunkline._take_members(ctid, '{(,)}', 1024, true, null) from trunkline._message where id < 0");
+        locked.addAll(db.numbers("select id from trunkline._each_message where row_id < 0"));
+        db.run("rollback");
+        return locked;
     }
 
     private void compare() {
@@ -136,11 +134,12 @@ final class Driver implements AutoCloseable {
                         select id, replace(state, 'waiting', 'ready'), attempt, checkpoint from trunkline.messages union all
                         select id, state, attempt, checkpoint from trunkline.dead_letters union all
                         select id, state, attempt, null from trunkline.archived order by id""")).isEqualTo(rows);
-        model.observe(
-                db.list(
-                        row -> new Model.Seen(
-                                row.getLong(1), row.getBoolean(2), row.getObject(3) == null, row.getLong(3)),
-                        "select generate_series(id, id + members - 1), admitted, extract(epoch from visible_at) * 1e6 from trunkline._message"));
+        model.observe(db.list(
+                row -> new Model.Seen(
+                        row.getLong(1), row.getBoolean(2), row.getObject(3) == null, row.getLong(3), row.getLong(4)),
+                """
+                        select one.id, m.admitted, extract(epoch from m.visible_at) * 1e6, m.id
+                          from trunkline._message m, trunkline._messages_in(m.queue_id, m.id) one"""));
         assertThat(db.text("select ready + waiting, delayed, leased, dead from trunkline.stats('jobs')"))
                 .isEqualTo(Stream.of("ready", "delayed", "leased", "dead")
                         .map(state -> Long.toString(

@@ -1,5 +1,6 @@
 package dev.trunkline.model;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,10 +35,10 @@ final class Model {
     }
 
     record Settings(
-            boolean packed, int maxAttempts, boolean keyed, int maxPerKey, Integer maxLeased, boolean archive) {}
+            int smallestPack, int maxAttempts, boolean keyed, int maxPerKey, Integer maxLeased, boolean archive) {}
 
     /** A live message as the database has it. */
-    record Seen(long id, boolean admitted, boolean waiting, long visibleAt) {}
+    record Seen(long id, boolean admitted, boolean waiting, long visibleAt, long rowId) {}
 
     static final class Message {
         long id;
@@ -47,6 +48,7 @@ final class Model {
         State state;
         long position;
         long visibleAt;
+        long rowId;
         int attempt;
         long token;
         boolean admitted;
@@ -63,6 +65,7 @@ final class Model {
             copy.state = state;
             copy.position = position;
             copy.visibleAt = visibleAt;
+            copy.rowId = rowId;
             copy.attempt = attempt;
             copy.token = token;
             copy.admitted = admitted;
@@ -86,6 +89,7 @@ final class Model {
                     message -> message.state == State.LAPSED ? 0 : message.priority)
             .thenComparingLong(message -> message.position)
             .thenComparingLong(message -> message.visibleAt)
+            .thenComparingLong(message -> message.rowId)
             .thenComparingLong(message -> message.id);
 
     private final Settings settings;
@@ -227,7 +231,25 @@ final class Model {
                 message.position = now;
             }
         }
-        rows.forEach(row -> messages.get(row.id()).visibleAt = row.visibleAt());
+        for (Seen row : rows) {
+            messages.get(row.id()).visibleAt = row.visibleAt();
+            messages.get(row.id()).rowId = row.rowId();
+        }
+        requireTiesInOrderOfId();
+    }
+
+    /**
+     * Of those that one call made due. A member that got a row of its own but no new time, as by a checkpoint or by being
+     * counted against a limit, comes after its pack.
+     */
+    private void requireTiesInOrderOfId() {
+        in(State.READY, State.LAPSED)
+                .filter(message ->
+                        message.key == null && message.checkpoint == null && !message.expired && !message.cancelled)
+                .filter(message -> message.state == State.READY || settings.maxLeased() == null)
+                .collect(groupingBy(message -> List.of(message.state, message.priority, message.position)))
+                .values()
+                .forEach(tied -> assertThat(tied).isSortedAccordingTo(CLAIM_ORDER));
     }
 
     boolean ack(long id, long token, boolean archive) {

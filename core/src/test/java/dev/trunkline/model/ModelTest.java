@@ -1,5 +1,7 @@
 package dev.trunkline.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.trunkline.model.Step.Action;
 import dev.trunkline.support.Session;
 import dev.trunkline.support.TestDatabase;
@@ -35,11 +37,13 @@ class ModelTest {
     @Property(seed = "20261225", shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void theSqlDoesWhatTheModelDoes(@ForAll("steps") List<Step> steps, @ForAll("settings") Model.Settings settings) {
         db.run("select trunkline.drop_queue('jobs')");
+        assertThat(db.text("select (select count(*) from trunkline._message), count(*) from trunkline._pack_gap"))
+                .isEqualTo("0|0");
+        db.packBatchesFrom(settings.smallestPack());
         db.run(
                 """
-                select trunkline.create_queue('jobs', jsonb_build_object('lease', '1 hour', 'packed', ?, 'max_attempts', ?,
+                select trunkline.create_queue('jobs', jsonb_build_object('lease', '1 hour', 'max_attempts', ?,
                   'max_per_key', ?, 'max_leased', ?::int, 'archive_for', ?::text))""",
-                settings.packed(),
                 settings.maxAttempts(),
                 settings.maxPerKey(),
                 settings.maxLeased(),
@@ -53,7 +57,7 @@ class ModelTest {
     Arbitrary<Model.Settings> settings() {
         Arbitrary<Boolean> either = Arbitraries.of(false, true);
         return Combinators.combine(
-                        either,
+                        Arbitraries.of(2, 4, 16),
                         Arbitraries.of(1, 2, 3),
                         either,
                         Arbitraries.of(1, 2),

@@ -11,6 +11,7 @@ record Step(Action action, int seed, boolean leftOpen, Ending ending) {
         RELEASE,
         EXTEND,
         LAPSE_BATCH,
+        RELEASE_BATCH,
         CHECKPOINT,
         CANCEL,
         RUN_NOW,

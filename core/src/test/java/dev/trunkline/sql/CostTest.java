@@ -23,6 +23,9 @@ public class CostTest extends DatabaseTest {
     @BeforeEach
     public void createQueue() {
         create("{}");
+        if (!packed()) {
+            db.packNoBatches();
+        }
         db.run("alter table trunkline._message set (autovacuum_enabled = off)");
     }
 

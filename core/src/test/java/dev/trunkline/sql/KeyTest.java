@@ -77,8 +77,7 @@ public class KeyTest extends DatabaseTest {
     @Test
     public void aClockThatIsSetBackDoesNotReorderAKey() {
         sendKeyed("a1");
-        String moveSend =
-                "update trunkline._message set visible_at = now() + ?, enqueued_at = now() + ? where body = '\"a1\"'";
+        String moveSend = "update trunkline._message set visible_at = now() + ?, enqueued_at = now() + ? where id = 1";
         db.run(moveSend, "1 hour", "1 hour");
         sendKeyed("a2");
         assertThat(receive(9)).isEmpty();

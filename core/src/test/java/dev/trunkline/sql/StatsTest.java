@@ -11,6 +11,7 @@ class StatsTest extends DatabaseTest {
     @Test
     void aCountIsExactUpToItsLimitAndThenAMarkedEstimate() {
         create("{}");
+        db.packNoBatches();
         send(100_000);
         assertThat(db.text("select ready, estimated from trunkline.stats()")).isEqualTo("100000|{}");
 
@@ -27,6 +28,7 @@ class StatsTest extends DatabaseTest {
 
     @Test
     void manyLargeQueuesShareOneAllowanceAndASmallOneStaysExact() {
+        db.packNoBatches();
         for (String queue : "a b c d e".split(" ", -1)) {
             db.run("select trunkline.create_queue(?)", queue);
             db.run(

@@ -31,6 +31,9 @@ public abstract class DatabaseTest {
     @BeforeEach
     final void createDatabase() {
         db = TestDatabase.migrated();
+        if (packed()) {
+            db.packBatchesFrom(2);
+        }
     }
 
     @AfterEach
@@ -38,17 +41,14 @@ public abstract class DatabaseTest {
         db.close();
     }
 
-    /** Whether the queue "jobs" is packed. */
+    /** Whether even the smallest batches are packs, as those of 16 or more are anyway. */
     protected boolean packed() {
         return false;
     }
 
     /** The settings are JSON with single quotes. */
     protected void create(String settings) {
-        db.run(
-                "select trunkline.create_queue('jobs', ?::jsonb || jsonb_build_object('packed', ?))",
-                settings.replace('\'', '"'),
-                packed());
+        db.run("select trunkline.create_queue('jobs', ?::jsonb)", settings.replace('\'', '"'));
     }
 
     /** Sends the bodies 1 to count together, with named arguments such as ", priority => 1". */

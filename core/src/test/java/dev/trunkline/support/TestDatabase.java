@@ -97,6 +97,16 @@ public final class TestDatabase extends Session {
         return resource;
     }
 
+    public void packBatchesFrom(int messages) {
+        run("create or replace function trunkline._smallest_pack() returns int language sql immutable as 'select "
+                + messages + "'");
+    }
+
+    /** For tests of many rows, which batches are the quickest way to make. */
+    public void packNoBatches() {
+        packBatchesFrom(Integer.MAX_VALUE);
+    }
+
     public Session session() {
         return closeAtEnd(new Session(url()));
     }

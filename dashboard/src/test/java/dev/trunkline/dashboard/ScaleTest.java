@@ -7,39 +7,44 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 class ScaleTest extends SiteTest {
     // The table alone has some 12,000 blocks at the smaller size.
     private static final long MOST_BLOCKS = 6_000;
 
-    @Test
-    void noPageReadsAllOfFourHundredThousandMessages() {
-        everyPageReadsLittleOf(400_000);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void noPageReadsAllOfFourHundredThousandMessages(boolean inPacks) {
+        everyPageReadsLittleOf(400_000, inPacks);
     }
 
     @Test
     @Tag("long")
     void noPageReadsMoreOfFiveMillionMessages() {
-        everyPageReadsLittleOf(5_000_000);
+        everyPageReadsLittleOf(5_000_000, false);
     }
 
-    private void everyPageReadsLittleOf(int messages) {
+    private void everyPageReadsLittleOf(int messages, boolean inPacks) {
         // A session reports what it has read when it ends, so none is pooled.
         var unpooled = new PGSimpleDataSource();
         unpooled.setUrl(url);
         restart(unpooled, options -> {});
         sql("alter table trunkline._message set (autovacuum_enabled = off)");
+        if (!inPacks) {
+            sql("create or replace function trunkline._smallest_pack() returns int language sql as 'select 1000000'");
+        }
         for (int sent = 0; sent < messages; sent += 100_000) {
             sql(
                     "select count(*) from trunkline.send_batch('jobs', array_fill(to_jsonb(repeat('x', 100)), '{100000}'))");
         }
         kill("jobs", 100, "broken");
         sql("select id from trunkline.receive('jobs', 100, '1 hour')");
-        String deep = sql(
-                        "select row(lane, visible_at, null, id) from trunkline._message where queue_id = 1 and id = ?",
-                        messages - 70)
-                .get(0);
+        String deep = sql("""
+                        select row(m.lane, m.visible_at, null, case when m.id < 0 then trunkline._pack_id(deep, 1) else deep end)
+                          from trunkline._queue q, int8(?) deep, trunkline._row_with(q, deep) m where q.id = 1""", messages - 70).get(0);
         dataSource.getHikariPoolMXBean().softEvictConnections();
 
         for (String path : List.of(
@@ -60,7 +65,7 @@ class ScaleTest extends SiteTest {
             page(path);
             assertThat(blocksRead() - before).as(path).isBetween(1L, MOST_BLOCKS);
         }
-        assertThat(page("/").select("td[data-label=Ready]").text()).startsWith("≈");
+        assertThat(page("/").select("td[data-label=Ready]").text()).startsWith(inPacks ? "399" : "≈");
         assertThat(page("/messages?queue=jobs&for=nowhere")
                         .select("main .banner")
                         .text())

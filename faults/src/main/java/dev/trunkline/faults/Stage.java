@@ -96,7 +96,11 @@ final class Stage implements AutoCloseable {
     void drain() throws Exception {
         for (Actor actor : actors) {
             if (actor.part.isWorker()) {
-                Processes.await("the queues to drain", () -> number("select count(*) from trunkline._message") == 0);
+                Processes.await(
+                        "the queues to drain",
+                        () -> number(
+                                        "select count(*) from trunkline._message m, trunkline._size(m.queue_id, m.id, m.members) s where s.messages > 0")
+                                == 0);
             }
             actor.finish();
         }

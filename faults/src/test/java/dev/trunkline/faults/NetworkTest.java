@@ -50,11 +50,11 @@ class NetworkTest extends ClusterTest {
     void aSendWhoseReplyIsLostSaysThatItsOutcomeIsUnknownAndIsNotRepeated() throws Exception {
         var jobs = jobs(url());
 
-        network.loseReplies(1, "trunkline.send");
+        network.loseReplies(1, "trunkline._send_text");
         assertThatThrownBy(() -> jobs.send(1)).isInstanceOf(OutcomeUnknownException.class);
-        network.loseReplies(1, "trunkline.send");
+        network.loseReplies(1, "trunkline._send_text");
         assertThatThrownBy(() -> jobs.sendBatch(List.of(2, 3))).isInstanceOf(OutcomeUnknownException.class);
-        network.loseReplies(1, "trunkline.send");
+        network.loseReplies(1, "trunkline._send_text");
         assertThatThrownBy(() -> jobs.sendAsync(4).join()).hasCauseInstanceOf(OutcomeUnknownException.class);
 
         assertThat(cluster.query("select body from trunkline.messages order by id"))
@@ -69,9 +69,9 @@ class NetworkTest extends ClusterTest {
             new Sql("begin; lock trunkline._message").execute(blocker);
             var send = CompletableFuture.supplyAsync(() -> jobs.send(1));
             awaitAnswer(
-                    "select count(*) from pg_stat_activity where wait_event_type = 'Lock' and query ~ 'trunkline.send'",
+                    "select count(*) from pg_stat_activity where wait_event_type = 'Lock' and query ~ 'trunkline._send_text'",
                     "1");
-            network.silence("trunkline.send");
+            network.silence("trunkline._send_text");
             new Sql("commit").execute(blocker);
 
             assertThatThrownBy(() -> send.get(90, SECONDS)).hasCauseInstanceOf(OutcomeUnknownException.class);
@@ -82,9 +82,12 @@ class NetworkTest extends ClusterTest {
     void workWhoseAcknowledgementLostItsReplyDoesNotRunAgain() throws Exception {
         var jobs = jobs(url());
         jobs.send(1);
-        network.loseReplies(1, "trunkline._ack(");
-        try (var unused = jobs.worker().start(delivery -> handled.add(delivery.body()))) {
-            await().until(network::hasLostItsReplies);
+        try (var unused = jobs.worker().concurrency(1).start(delivery -> {
+            // The next claim carries the acknowledgement.
+            network.loseReplies(1, "trunkline._claim_for_worker(");
+            handled.add(delivery.body());
+        })) {
+            await().until(() -> !handled.isEmpty() && network.hasLostItsReplies());
         }
         jobs.send(2);
         network.loseReplies(1, "trunkline._ack_all(");
@@ -102,7 +105,7 @@ class NetworkTest extends ClusterTest {
         var bouncer = closeAtEnd(new Bouncer(cluster, folder));
         var trunkline = open(cluster.url(bouncer.port()) + Bouncer.URL_OPTION, options -> options.listen(false));
         var jobs = trunkline.queue("jobs", Integer.class, settings -> settings.lease(ofSeconds(3)));
-        var clicks = trunkline.queue("clicks", Integer.class, settings -> settings.packed());
+        var clicks = trunkline.queue("clicks", Integer.class);
         cluster.query("create table counted (click int)");
         var longJob = new CountDownLatch(1);
         jobs.worker().concurrency(2).start(delivery -> {

@@ -31,7 +31,8 @@ class BothApisTest extends PgmqTest {
 
     @Test
     void pgmqReadsWhatJavaSent() throws Exception {
-        MessageQueue<Mail> mails = db.open().queue("Mails", Mail.class, settings -> settings.packed());
+        MessageQueue<Mail> mails = db.open().queue("Mails", Mail.class);
+        db.packBatchesFrom(2);
         mails.sendBatch(List.of(new Mail("a"), new Mail("b")));
 
         assertThat(db.rows("select message ->> 'address' from pgmq.read('mails', 30, 9)"))

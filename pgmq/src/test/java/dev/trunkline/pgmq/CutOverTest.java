@@ -97,7 +97,7 @@ class CutOverTest {
     private void takeOver(String url, Session subscriber) {
         assertThat(subscriber.number("select pgmq.send('late', '3')")).isEqualTo(3);
         assertThat(subscriber.text("select trunkline.send('early', '4'), trunkline.send('packed', '3')"))
-                .isEqualTo("4|1025");
+                .isEqualTo("4|3");
         assertThat(subscriber.numbers("select msg_id from pgmq.q_late order by 1"))
                 .containsExactly(1L, 2L, 3L);
         var pool = publisher.closeAtEnd(new HikariDataSource());

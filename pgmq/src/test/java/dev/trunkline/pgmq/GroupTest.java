@@ -24,7 +24,8 @@ class GroupTest extends PgmqTest {
     @ParameterizedTest
     @CsvSource({"read_grouped, 1 3 5 2", "read_grouped_rr, 1 2 3 4", "read_grouped_head, 1 2"})
     void eachStyleHasItsOrder(String read, String ids) {
-        db.run("select trunkline.create_queue('packs', '{\"packed\": true}'), pgmq.create_fifo_indexes_all()");
+        db.run("select trunkline.create_queue('packs'), pgmq.create_fifo_indexes_all()");
+        db.packBatchesFrom(2);
         sendGroups("jobs", "ababa");
         sendGroups("packs", "ababa");
 

@@ -11,9 +11,6 @@ abstract class PgmqTest extends DatabaseTest {
     @BeforeEach
     final void install() {
         Pgmq.install(db.pool(config -> {}));
-        if (packed()) {
-            create("{'max_attempts': null}");
-        }
         db.run("select pgmq.create('jobs')");
     }
 

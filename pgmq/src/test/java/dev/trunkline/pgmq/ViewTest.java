@@ -56,6 +56,7 @@ class ViewTest extends PgmqTest {
     @Test
     void aReadWrittenByHandSkipsLockedRows() {
         send(2);
+        send(20);
         String read = """
                 with next as (select msg_id from pgmq.q_jobs where vt <= clock_timestamp() order by msg_id limit 1
                                  for update skip locked)
@@ -64,6 +65,10 @@ class ViewTest extends PgmqTest {
 
         assertThat(db.begin().rows(read)).containsExactly("1|1");
         assertThat(db.rows(read)).containsExactly("2|1");
+        // The lock of a pack's row stands for all of its members.
+        assertThat(db.rows(read)).containsExactly("3|1");
+        assertThat(db.begin().rows(read)).containsExactly("4|1");
+        assertThat(db.rows(read)).isEmpty();
     }
 
     @Test

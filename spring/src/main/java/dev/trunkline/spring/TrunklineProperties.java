@@ -73,7 +73,7 @@ record TrunklineProperties(
      *
      * @param lease How soon a message comes back after its worker crashed.
      * @param maxAttempts How often a message is tried before it becomes a dead letter.
-     * @param packed Whether messages that are sent together share rows. Fixed when the queue is created.
+     * @param packed Has no effect: batches are stored together on every queue.
      * @param maxPerKey How many messages of one key may be under way.
      * @param maxLeased How many messages may be leased at once, by all processes together.
      * @param uniqueFor How long a unique key holds after its send, even if the message is done.

@@ -3,7 +3,6 @@ package dev.trunkline.cli.demo;
 import static java.time.Duration.ofMillis;
 
 import dev.trunkline.MessageQueue;
-import dev.trunkline.QueueSettings;
 import dev.trunkline.Worker;
 import java.io.IOException;
 import java.sql.PreparedStatement;
@@ -32,7 +31,7 @@ final class ClickScene implements Scene {
     public void play(Stage stage) throws Exception {
         Narrator narrator = stage.narrator;
         stage.text("create table clicks (link int primary key, count bigint not null)");
-        MessageQueue<Click> clicks = stage.trunkline.queue("clicks", Click.class, QueueSettings::packed);
+        MessageQueue<Click> clicks = stage.trunkline.queue("clicks", Click.class);
         var calls = new AtomicInteger();
         Worker worker = clicks.worker().batches(5_000, ofMillis(200)).startInTransaction((tx, batch) -> {
             try (PreparedStatement fold = tx.prepareStatement(FOLD)) {

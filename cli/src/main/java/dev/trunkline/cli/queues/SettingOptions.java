@@ -51,9 +51,7 @@ final class SettingOptions {
         named.put("backoff_max", wait.toString());
     }
 
-    @Option(
-            names = "--packed",
-            description = "Store messages that are sent together in shared rows. Only for a new queue.")
+    @Option(names = "--packed", description = "Has no effect: every queue stores batches in shared rows.")
     void packed(boolean packed) {
         named.put("packed", packed);
     }

@@ -5,6 +5,7 @@ import dev.trunkline.cli.input.BadLine;
 import dev.trunkline.cli.input.Records;
 import dev.trunkline.cli.input.Records.Body;
 import dev.trunkline.cli.shell.Failure;
+import dev.trunkline.internal.check.Json;
 import dev.trunkline.internal.db.Sql;
 import dev.trunkline.internal.db.SqlErrors;
 import dev.trunkline.internal.runtime.Threads;
@@ -80,13 +81,22 @@ final class Upload {
                 if (body == null) {
                     break;
                 }
-                batch.add(body);
+                batch.add(checked(body));
                 length += body.json().length() + besideBody;
             }
         } catch (IOException e) {
             throw new Failure("the input could not be read: " + e.getMessage() + NOTHING_SENT);
         }
         return batch;
+    }
+
+    private static Body checked(Body body) {
+        try {
+            Json.check("the body", body.json(), Json.MAX_BODY_BYTES);
+            return body;
+        } catch (IllegalArgumentException refusal) {
+            throw new BadLine(body.line(), refusal.getMessage());
+        }
     }
 
     private static void await(CompletableFuture<Void> storing) {

@@ -2,6 +2,7 @@ package dev.trunkline.internal.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.json.JsonFactory;
@@ -21,6 +23,8 @@ public final class Json {
     public static final int MAX_CHECKPOINT_BYTES = 1 << 20;
     public static final int MAX_HEADER_BYTES = 64 << 10;
     private static final int MAX_DEPTH = 100;
+    private static final int MAX_WHOLE_DIGITS = 131_072;
+    private static final int MAX_DECIMAL_PLACES = 16_383;
 
     private static volatile @Nullable Json standard;
 
@@ -69,18 +73,10 @@ public final class Json {
         return write("the body", body, MAX_BODY_BYTES);
     }
 
-    /** Makes the checks of checks.sql first, since an error there would abort the caller's transaction. */
     public String write(String what, @Nullable Object value, int maxBytes) {
         try {
             String json = mapper.writeValueAsString(value);
-            if (json.equals("null")) {
-                throw new IllegalArgumentException(what + " is null. Give a value.");
-            }
-            Text.requireStorable(what, json);
-            boolean plainlyFine = json.length() <= 2 * MAX_DEPTH && !json.contains("\\u");
-            if (!plainlyFine) {
-                check(what, json, maxBytes);
-            }
+            check(what, json, maxBytes);
             return json;
         } catch (JacksonException e) {
             // Jackson has no exception of its own for a BigDecimal that is too long to spell out.
@@ -111,16 +107,33 @@ public final class Json {
         return Collections.unmodifiableMap(headers);
     }
 
-    private static void check(String what, String json, int maxBytes) {
+    /**
+     * Makes the checks of checks.sql and of {@code jsonb}. The server stores a body unparsed, and a client in SQL must be
+     * able to receive it. Even Jackson's own output is read again, since a serializer may write anything.
+     */
+    public static void check(String what, String json, int maxBytes) {
+        Text.requireStorable(what, json);
+        boolean hasEscapes = json.contains("\\u");
         long bytes = json.getBytes(UTF_8).length;
-        try (JsonParser parser = standard().mapper.createParser(json)) {
+        int values = 0;
+        try (JsonParser parser = standard().mapper.tokenStreamFactory().createParser(ObjectReadContext.empty(), json)) {
             while (bytes <= maxBytes && parser.nextToken() != null) {
                 JsonToken token = parser.currentToken();
+                if (parser.streamReadContext().inRoot()) {
+                    values++;
+                    if (token == JsonToken.VALUE_NULL) {
+                        throw new IllegalArgumentException(
+                                what + " is null. Give a JSON value other than null, such as '{}'.");
+                    }
+                }
+                if (token.isNumeric()) {
+                    bytes += growthOfNumber(what, parser);
+                }
                 if (parser.streamReadContext().getNestingDepth() > MAX_DEPTH) {
                     throw new IllegalArgumentException(what + " is nested more than " + MAX_DEPTH
                             + " levels deep. Flatten it, or pass it as a string.");
                 }
-                if (token == JsonToken.PROPERTY_NAME || token == JsonToken.VALUE_STRING) {
+                if (hasEscapes && (token == JsonToken.PROPERTY_NAME || token == JsonToken.VALUE_STRING)) {
                     Text.requireStorable(what, parser.getString());
                 }
                 // PostgreSQL measures its own spelling, which has a space after each colon and comma.
@@ -136,5 +149,21 @@ public final class Json {
             throw new IllegalArgumentException(what + " is over the limit of " + maxBytes
                     + " bytes. Store the data elsewhere and pass a reference to it.");
         }
+        if (values != 1) {
+            throw new IllegalArgumentException(what + " was written as " + values + " JSON values. Give one.");
+        }
+    }
+
+    /** How much longer PostgreSQL spells the parser's number, which is with no exponent. */
+    private static long growthOfNumber(String what, JsonParser parser) {
+        if (parser.hasToken(JsonToken.VALUE_NUMBER_INT) && parser.getStringLength() <= MAX_WHOLE_DIGITS) {
+            return 0;
+        }
+        BigDecimal number = parser.getDecimalValue();
+        long wholeDigits = Math.max((long) number.precision() - number.scale(), 1);
+        if (wholeDigits > MAX_WHOLE_DIGITS || number.scale() > MAX_DECIMAL_PLACES) {
+            throw new IllegalArgumentException(what + " has a number too long for PostgreSQL. Pass it as a string.");
+        }
+        return Math.max(wholeDigits + Math.max(number.scale(), 0) - parser.getStringLength(), 0);
     }
 }

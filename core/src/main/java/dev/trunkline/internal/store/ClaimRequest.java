@@ -41,20 +41,29 @@ public record ClaimRequest(List<Share> shares, int max, CrashGuard crashGuard, D
         return new ClaimRequest(List.of(new Share(queue, max)), max, crashGuard, fillFor);
     }
 
-    Sql statement() {
+    /** Whether the claim's own call can make these acknowledgements first. */
+    boolean canAcknowledge(List<LeasedMessage> done) {
+        return shares.size() == 1 && shares.get(0).queue().equals(done.get(0).queue());
+    }
+
+    Sql statement(List<LeasedMessage> acknowledgements) {
         boolean isolate = crashGuard != CrashGuard.NONE;
         boolean skipLastAttempts = crashGuard == CrashGuard.SKIP_LAST_ATTEMPTS;
         Share first = shares.get(0);
+        List<LeasedMessage> done = LeasedMessage.inOrderOfId(acknowledgements);
         return shares.size() == 1
                 ? new Sql(
-                        "select * from trunkline._claim_for_worker(?, ?, ?, ?, ?, ?::interval, ?)",
+                        "select * from trunkline._claim_for_worker(?, ?, ?, ?, ?, ?::interval, ?, ?, ?, ?)",
                         first.queue(),
                         Math.min(first.messages(), max),
                         HolderName.VALUE,
                         isolate,
                         skipLastAttempts,
                         fillFor,
-                        id)
+                        id,
+                        LeasedMessage.ids(done),
+                        LeasedMessage.tokens(done),
+                        LeasedMessage.idsToArchive(done))
                 : new Sql(
                         "select * from trunkline._claim_from_queues(?, ?, ?, ?, ?, ?, ?::interval, ?)",
                         shares.stream().map(Share::queue).toArray(String[]::new),

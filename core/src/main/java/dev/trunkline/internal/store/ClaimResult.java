@@ -27,11 +27,14 @@ public record ClaimResult(
         long askedAt,
         List<Integer> acknowledged,
         Map<String, Integer> deaths) {
+    private static final int ACKNOWLEDGED = 17;
+
     /** Gathers the rows of one claim. Made just before the call. */
     static final class Reader implements Sql.Row<Boolean> {
         private final Map<String, Integer> deaths = new HashMap<>();
         private final long askedAt = System.nanoTime();
         private final List<LeasedMessage> messages = new ArrayList<>();
+        private final List<Integer> acknowledged = new ArrayList<>();
         private final ClaimRequest request;
         private @Nullable Duration comeAgainIn;
 
@@ -41,6 +44,9 @@ public record ClaimResult(
 
         @Override
         public Boolean read(ResultSet row) throws SQLException {
+            if (row.getObject(ACKNOWLEDGED) instanceof Integer held) {
+                return noteAcknowledged(held);
+            }
             String queue = request.shares().get(row.getInt(1)).queue();
             if (row.getObject(2) == null) {
                 if (row.getObject("come_again_in") instanceof Long micros) {
@@ -53,7 +59,11 @@ public record ClaimResult(
             return true;
         }
 
-        ClaimResult result(List<Integer> acknowledged) {
+        boolean noteAcknowledged(int stillHeld) {
+            return acknowledged.add(stillHeld);
+        }
+
+        ClaimResult result() {
             return new ClaimResult(request.id(), messages, comeAgainIn, askedAt, acknowledged, deaths);
         }
     }
@@ -74,16 +84,18 @@ public record ClaimResult(
                 row.getBoolean(11),
                 row.getString(14),
                 false);
-        java.sql.Array packed = row.getArray(12);
-        if (packed == null) {
-            return List.of(first);
-        }
-        var bodies = (String[]) packed.getArray();
-        java.sql.Array packedHeaders = row.getArray(13);
-        var headers = packedHeaders == null ? new String[bodies.length] : (String[]) packedHeaders.getArray();
-        List<LeasedMessage> members = new ArrayList<>(bodies.length);
-        for (int i = 0; i < bodies.length; i++) {
-            members.add(first.member(i, bodies[i], headers[i]));
+        String entries = row.getString(13);
+        return entries == null ? List.of(first) : members(first, row.getInt(12), entries);
+    }
+
+    /** See {@code _entry} in packs.sql. */
+    private static List<LeasedMessage> members(LeasedMessage pack, int count, String entries) {
+        List<LeasedMessage> members = new ArrayList<>(count);
+        for (String entry : entries.split("\u001e", -1)) {
+            int headersAt = entry.indexOf('\u001f');
+            String body = headersAt < 0 ? entry : entry.substring(0, headersAt);
+            String headers = headersAt < 0 ? null : entry.substring(headersAt + 1);
+            members.add(pack.member(members.size(), body.isEmpty() ? "null" : body, headers));
         }
         return members;
     }

@@ -21,7 +21,7 @@ public record HandOverRequest(String queue, String body, Envelope envelope, long
 
     Sql statement() {
         return new Sql(
-                "select * from trunkline._hand_over(?, ?, ?::jsonb, ?, ?, ?)",
+                "select * from trunkline._hand_over(?, ?, ?, ?, ?, ?)",
                 queue,
                 body,
                 envelope.headers(),

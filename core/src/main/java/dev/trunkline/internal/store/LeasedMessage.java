@@ -1,5 +1,7 @@
 package dev.trunkline.internal.store;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +74,13 @@ public record LeasedMessage(
                 mayCrashWorker,
                 key,
                 archive);
+    }
+
+    /** Which spares the server a sort: see {@code _id_runs}. */
+    static List<LeasedMessage> inOrderOfId(List<LeasedMessage> messages) {
+        List<LeasedMessage> sorted = new ArrayList<>(messages);
+        sorted.sort(Comparator.comparingLong(LeasedMessage::id));
+        return sorted;
     }
 
     static long[] idsToArchive(List<LeasedMessage> messages) {

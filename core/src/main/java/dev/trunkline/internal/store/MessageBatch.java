@@ -2,6 +2,7 @@ package dev.trunkline.internal.store;
 
 import dev.trunkline.Sent;
 import dev.trunkline.internal.db.Sql;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -11,7 +12,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Messages for one queue that go in one statement. It is cheapest if all have the shared timing. */
+/** Messages for one queue that go in one statement. The database does not check their JSON: see {@code Json}.
+ * It is cheapest if all have the shared timing. */
 public final class MessageBatch {
     private final String queue;
     private final Envelope.Timing shared;
@@ -41,19 +43,18 @@ public final class MessageBatch {
     }
 
     Sql statement() {
-        if (bodies.size() == 1 && envelopes.get(0).equals(Envelope.PLAIN)) {
-            return new Sql("select trunkline.send(?, ?::jsonb)", queue, bodies.get(0));
+        if (bodies.size() == 1 && envelopes.get(0).isPlain() && envelopes.get(0).key() == null) {
+            return new Sql(
+                    "select trunkline._send_text(?, ?, ?)",
+                    queue,
+                    bodies.get(0),
+                    envelopes.get(0).headers());
         }
         if (!envelopes.stream().allMatch(envelope -> envelope.timing().equals(shared))) {
             return MixedTimings.statement(queue, bodies, envelopes);
         }
-        // Two arrays cost less than a row for each message. Bodies are cast one by one, which reuses the parser's
-        // memory.
         return new Sql(
-                """
-                select coalesce(array_agg(id), '{}'), coalesce(array_agg(duplicate), '{}')
-                  from trunkline.send_batch(?, array(select unnest(?::text[])::jsonb), ?::jsonb[], ?::interval,
-                                            ?::timestamptz, ?, ?::text[], ?::text[])""",
+                "select * from trunkline._send_texts(?, ?, ?::text[], ?::interval, ?::timestamptz, ?, ?::text[], ?::text[])",
                 queue,
                 bodies.toArray(String[]::new),
                 column(Envelope::headers),
@@ -76,9 +77,10 @@ public final class MessageBatch {
             return List.of(new Sent(id, false));
         }
         var ids = (Long[]) row.getArray(1).getArray();
-        var duplicates = (Boolean[]) row.getArray(2).getArray();
+        Array duplicates = row.getArray(2);
+        var isDuplicate = duplicates == null ? null : (Boolean[]) duplicates.getArray();
         return IntStream.range(0, ids.length)
-                .mapToObj(i -> new Sent(ids[i], duplicates[i]))
+                .mapToObj(i -> new Sent(ids[i], isDuplicate != null && isDuplicate[i]))
                 .toList();
     }
 }

@@ -7,7 +7,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends messages whose delays or priorities differ, with a {@code send_batch} for each stretch of alike neighbours, so
+ * Sends messages whose delays or priorities differ, with a call for each stretch of alike neighbours, so
  * that ids follow the list. As one statement it stores all or none, even on a connection in autocommit mode.
  */
 final class MixedTimings {
@@ -22,16 +22,16 @@ final class MixedTimings {
         }
         return new Sql(
                 """
-                select array_agg(s.id order by c.call, s.ordinality), array_agg(s.duplicate order by c.call, s.ordinality)
-                  from (select call, delay, run_at, priority, array_agg(body::jsonb order by n) as bodies,
+                select array_agg(s.id order by c.call, s.n), array_agg(coalesce(s.duplicate, false) order by c.call, s.n)
+                  from (select call, delay, run_at, priority, array_agg(body order by n) as bodies,
                                array_agg(headers order by n) as headers, array_agg(key order by n) as keys,
                                array_agg(unique_key order by n) as unique_keys
-                          from unnest(?::int[], ?::text[], ?::jsonb[], ?::interval[], ?::timestamptz[], ?::int[],
+                          from unnest(?::int[], ?::text[], ?::text[], ?::interval[], ?::timestamptz[], ?::int[],
                                       ?::text[], ?::text[])
                                with ordinality m (call, body, headers, delay, run_at, priority, key, unique_key, n)
                          group by call, delay, run_at, priority order by call) c,
-                       trunkline.send_batch(?, c.bodies, c.headers, c.delay, c.run_at, c.priority, c.keys, c.unique_keys)
-                       with ordinality s""",
+                       trunkline._send_texts(?, c.bodies, c.headers, c.delay, c.run_at, c.priority, c.keys, c.unique_keys) sent,
+                       unnest(sent.ids, sent.duplicates) with ordinality s (id, duplicate, n)""",
                 calls,
                 bodies.toArray(String[]::new),
                 column(envelopes, Envelope::headers),

@@ -204,16 +204,19 @@ public final class QueueStore {
      */
     public ClaimResult claim(List<List<LeasedMessage>> acknowledgements, ClaimRequest request) {
         try (BorrowedConnection borrowed = database.borrow()) {
-            List<Integer> acknowledged = new ArrayList<>();
-            Sql all = database.reachability().isJustBack() ? begin.then(SPARE_LEASES) : begin;
-            for (List<LeasedMessage> done : acknowledgements) {
-                all = all.then(SettlementStatements.ack(done).peek(row -> acknowledged.add(row.getInt(1))));
-            }
-            Sql exchange = all.then(request.statement()).thenCommit();
             var reader = new ClaimResult.Reader(request);
+            Sql all = database.reachability().isJustBack() ? begin.then(SPARE_LEASES) : begin;
+            boolean inOneCall = acknowledgements.size() == 1 && request.canAcknowledge(acknowledgements.get(0));
+            if (!inOneCall) {
+                for (List<LeasedMessage> done : acknowledgements) {
+                    all = all.then(SettlementStatements.ack(done).peek(row -> reader.noteAcknowledged(row.getInt(1))));
+                }
+            }
+            Sql exchange = all.then(request.statement(inOneCall ? acknowledgements.get(0) : List.of()))
+                    .thenCommit();
             try {
                 borrowed.call(Database.SOCKET_TIMEOUT, connection -> exchange.list(connection, reader));
-                return reader.result(acknowledged);
+                return reader.result();
             } catch (RuntimeException | OutOfMemoryError e) {
                 if (SqlErrors.refused(e)) {
                     throw e;

@@ -10,7 +10,8 @@ import java.util.Objects;
 final class SettlementStatements {
     private SettlementStatements() {}
 
-    static Sql ack(List<LeasedMessage> messages) {
+    static Sql ack(List<LeasedMessage> done) {
+        List<LeasedMessage> messages = LeasedMessage.inOrderOfId(done);
         return new Sql(
                 "select coalesce(cardinality(trunkline._ack(?, ?, ?, ?)), 0)",
                 messages.get(0).queue(),

@@ -29,7 +29,7 @@ public final class Queues {
                 settings -> settings.archiveFor(ofDays(1)).maxLeased(3).rateLimit(30, ofSeconds(1)));
         keyed = queue("keyed", settings -> {});
         unique = queue("unique", settings -> settings.uniqueFor(ofDays(1)));
-        clicks = queue("clicks", QueueSettings::packed);
+        clicks = queue("clicks", settings -> {});
     }
 
     /** For one worker alone, which could otherwise be idle only because the others are quicker. */

@@ -17,18 +17,22 @@ end if;
 \ir code/base/floor.sql
 \ir code/base/floor_raising.sql
 \ir code/base/wake.sql
-\ir code/message/insert.sql
 \ir code/message/packs.sql
+\ir code/message/insert.sql
+\ir code/message/pack_members.sql
+\ir code/message/old_packs.sql
+\ir code/message/by_id.sql
+\ir code/message/leases.sql
 \ir code/message/keys.sql
 \ir code/message/unique.sql
 \ir code/message/limits.sql
 \ir code/message/retire.sql
 \ir code/message/send.sql
-\ir code/message/receive.sql
+\ir code/message/claim.sql
+\ir code/message/claim_sorting.sql
 \ir code/message/poll.sql
 \ir code/message/hand_over.sql
 \ir code/message/settle.sql
-\ir code/message/leases.sql
 \ir code/message/dead_letters.sql
 \ir code/message/exactly_once.sql
 \ir code/message/archive.sql
@@ -49,7 +53,7 @@ end if;
 -- A replaced function keeps its grants, but loses SECURITY DEFINER and its settings.
 perform trunkline._close(p.oid, is_upgrade => installed.core_steps > 0) from pg_catalog.pg_proc p
   where p.pronamespace = 'trunkline'::regnamespace and p.oid <> all (old_functions);
-perform trunkline._make_entry_point(e.routine, fix_plans => e.access <> 'any' and e.routine::text not like '%send(%')
+perform trunkline._make_entry_point(e.routine, fix_plans => e.access <> 'any' and e.routine::text !~ 'send(_text)?[(]')
    from trunkline._entry_points() e;
 perform trunkline._copy_grants(p.proacl, 'function ' || s.successor)
    from trunkline._successors() s join pg_catalog.pg_proc p on p.oid = s.predecessor

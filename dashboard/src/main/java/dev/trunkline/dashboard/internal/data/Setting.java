@@ -19,18 +19,17 @@ public record Setting(String name, String meaning, String ifEmpty, String value)
             known("expire_after", "How long after it is first due a message may still start.", "Never expires"),
             known("archive_for", "How long acknowledged messages are kept.", "No archive"),
             known("unique_for", "How long after its send a unique key holds at least.", "While it is live"),
-            known("once_for", "How long once() remembers a key.", ""),
-            known("packed", "Whether messages that are sent together share rows. Fixed at creation.", ""));
+            known("once_for", "How long once() remembers a key.", ""));
 
     public static List<Setting> all(Store store, String queue) {
         // This style spells an interval out, as "@ 1 min 30 secs", and can be read back.
         var query = new Sql("set local intervalstyle = postgres_verbose")
-                .then(new Sql("select *, packed::text as is_packed from trunkline.queues where queue = ?", queue));
+                .then(new Sql("select * from trunkline.queues where queue = ?", queue));
         return store
                 .read(query, row -> {
                     List<Setting> settings = new ArrayList<>();
                     for (Setting known : KNOWN) {
-                        String value = Objects.toString(row.getString(known.isFixed() ? "is_packed" : known.name), "");
+                        String value = Objects.toString(row.getString(known.name), "");
                         settings.add(new Setting(known.name, known.meaning, known.ifEmpty, value.replace("@ ", "")));
                     }
                     return settings;
@@ -38,10 +37,6 @@ public record Setting(String name, String meaning, String ifEmpty, String value)
                 .stream()
                 .flatMap(List::stream)
                 .toList();
-    }
-
-    public boolean isFixed() {
-        return name.equals("packed");
     }
 
     private static Setting known(String name, String meaning, String ifEmpty) {

@@ -20,7 +20,7 @@ public record Worker(String holder, List<Plan> plans, List<Lease> leases) {
     /** One Java worker. */
     public record Plan(List<String> queues, int concurrency) {}
 
-    /** Of {@code messages} messages from {@code id} on, which is more than one in a packed queue. */
+    /** Of {@code messages} messages from {@code id} on, which is more than one for a pack. */
     public record Lease(String queue, long id, int messages, int attempt, Instant claimedAt) {}
 
     /** {@code complete} is false if a queue has more leases than are read. */

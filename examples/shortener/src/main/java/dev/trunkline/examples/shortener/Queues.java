@@ -19,7 +19,7 @@ record Queues(MessageQueue<Click> clicks, MessageQueue<Check> checks, MessageQue
     record Report() {}
 
     static Queues open(Trunkline trunkline) {
-        var clicks = trunkline.queue("clicks", Click.class, settings -> settings.packed());
+        var clicks = trunkline.queue("clicks", Click.class);
         var checks = trunkline.queue(
                 "checks",
                 Check.class,

@@ -33,7 +33,7 @@ public final class Tour {
     private Tour(DataSource database, Trunkline trunkline, PrintStream out) {
         this.database = database;
         this.out = out;
-        queue = trunkline.queue("events", Event.class, settings -> settings.packed());
+        queue = trunkline.queue("events", Event.class);
     }
 
     public static void main(String[] arguments) throws Exception {

@@ -56,12 +56,51 @@ create table trunkline._alive_claim (
   until timestamptz not null
 );
 
+-- A body that was sent as text is kept so, byte for byte, in place of body.
+alter table trunkline._message add body_text text;
+alter table trunkline._dead_letter add body_text text;
+
+-- See packs.sql. Not compressed, so that a few members can be read without the others.
+alter table trunkline._message
+  add first_id bigint, add root_id bigint, add contents bytea, add starts int[],
+  alter contents set storage external, alter starts set storage external;
+
+-- The members that have left a pack. The rows of one pack do not overlap. See pack_members.sql.
+create table trunkline._pack_gap (
+  pack_id bigint not null,
+  first_taken bigint not null,  -- by the latest of the takers whose rows this one merges
+  queue_id int not null,
+  ids int8multirange not null,
+  primary key (queue_id, pack_id, first_taken)
+) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000, vacuum_truncate = false);
+
+-- The ids of a packed queue stepped by 1,024, with room for a pack after each.
+do $$
+declare
+  ids regclass;
+begin
+  for ids in select s.seqrelid from pg_catalog.pg_sequence s join pg_catalog.pg_class c on c.oid = s.seqrelid
+              where c.relnamespace = 'trunkline'::regnamespace and s.seqincrement = 1024 and not s.seqcycle loop
+    execute format('alter sequence %s increment 1', ids);
+    perform setval(ids, pg_sequence_last_value(ids) + 1023);
+  end loop;
+end $$;
+
+-- Consecutive ids of one queue under one token, or with no token under any.
+create type trunkline._id_run as (queue_id int, first bigint, last bigint, token bigint);
+
+-- The due rows that a claim has come to, in order. See claim.sql.
+create type trunkline._pick as (
+  places tid[], weight bigint, bytes bigint, has_packs boolean, needs_screening boolean, lapsed_attempt int,
+  first_due timestamptz
+);
+
 -- What a claim returns: a row for each message or pack, and then, if there is more to tell, one with a null id.
 create type trunkline._claim_row as (
-  id bigint, token bigint, attempt int, body jsonb, headers jsonb, key text, checkpoint jsonb,
+  id bigint, token bigint, attempt int, body jsonb, body_text text, headers jsonb, key text, checkpoint jsonb,
   enqueued_at timestamptz, due_at timestamptz, claimed_at timestamptz, leased_until timestamptz,
   may_crash_worker boolean,  -- its lease ran out, and this attempt is its last
-  members int, bodies jsonb[], member_headers jsonb[],
+  members int, entries text,  -- of a pack, whose id is its first member's
   stopped_early boolean,  -- another claim would find more
   died int  -- the dead letters that it made, of messages that had expired or run out of attempts
 );
@@ -69,6 +108,6 @@ create type trunkline._claim_row as (
 -- The same for the library, with JSON as text and times in microseconds. share says which of its queues this is.
 create type trunkline._worker_row as (
   share int, id bigint, token bigint, attempt int, body text, headers text, checkpoint text,
-  enqueued_at bigint, waited bigint, lease bigint, may_crash_worker boolean, bodies text[], member_headers text[],
-  key text, come_again_in bigint, died int
+  enqueued_at bigint, waited bigint, lease bigint, may_crash_worker boolean, members int, entries text,
+  key text, come_again_in bigint, died int, acknowledged int
 );

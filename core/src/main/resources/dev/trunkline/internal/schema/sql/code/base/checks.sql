@@ -35,10 +35,11 @@ begin
   return priority;
 end $$;
 
--- The size as text, which is what a receiver gets. The stored size can be far smaller: compressed, or 1e100000.
-create or replace function trunkline._checked_bytes(what text, document jsonb, max_bytes int) returns int language plpgsql as $$
+-- The limit is on the size as text, which is what a receiver gets. The stored size can be far smaller: compressed, or 1e100000.
+create or replace function trunkline._checked_text(what text, document jsonb, max_bytes int) returns text language plpgsql as $$
 declare
-  bytes int := octet_length(document::text);
+  spelt text := document::text;
+  bytes int := octet_length(spelt);
 begin
   if bytes is null or document = 'null' then
     perform trunkline._refuse(what || ' is null', 'Give a JSON value other than null, such as ''{}''.');
@@ -50,16 +51,20 @@ begin
     raise program_limit_exceeded using
       message = what || ' is nested more than 100 levels deep', hint = 'Flatten it, or pass it as a string.';
   end if;
-  return bytes;
+  return spelt;
 end $$;
 
-create or replace function trunkline._checked_header_bytes(headers jsonb) returns int language plpgsql as $$
+create or replace function trunkline._checked_bytes(what text, document jsonb, max_bytes int) returns int language sql as $$
+  select octet_length(trunkline._checked_text(what, document, max_bytes))
+$$;
+
+create or replace function trunkline._checked_headers(headers jsonb) returns text language plpgsql as $$
 begin
   if jsonb_typeof(headers) <> 'object' then
     perform trunkline._refuse(format('headers are a JSON %s', jsonb_typeof(headers)),
       'Give an object, such as ''{"tenant": "acme"}''.');
   end if;
-  return trunkline._checked_bytes('the headers object', headers, 65536);
+  return trunkline._checked_text('the headers object', headers, 65536);
 end $$;
 
 -- Plain SQL, so that it is inlined. A body of up to 200 bytes cannot be too deep, and costs no call.
@@ -67,14 +72,18 @@ create or replace function trunkline._message_bytes(body jsonb, headers jsonb) r
   select coalesce(case when pg_column_size(body) < 300 and jsonb_typeof(body) <> 'null'
                        then nullif(least(octet_length(body::text), 201), 201) end,
                   trunkline._checked_bytes('the body', body, 16777216))
-       + case when headers is null then 0 else trunkline._checked_header_bytes(headers) end
+       + case when headers is null then 0 else octet_length(trunkline._checked_headers(headers)) end
 $$;
 
-create or replace function trunkline._sizes(bodies jsonb[], headers jsonb[]) returns int[] language plpgsql as $$
-begin
-  return array(select trunkline._message_bytes(x.body, x.headers)
-                 from (select unnest(bodies) as body, unnest(headers) as headers) x);
-end $$;
+-- For an element of an array, which is never compressed: below this size it cannot be too long or too deep.
+create or replace function trunkline._checked_body(body jsonb) returns text language sql as $$
+  select case when pg_column_size(body) < 700 and jsonb_typeof(body) <> 'null' then body::text
+              else trunkline._checked_text('the body', body, 16777216) end
+$$;
+
+create or replace function trunkline._text_bytes(body jsonb, headers jsonb) returns int language sql immutable as $$
+  select coalesce(octet_length(body::text), 0) + coalesce(octet_length(headers::text), 0)
+$$;
 
 create or replace function trunkline._checked_key(what text, key text) returns text language plpgsql as $$
 begin

@@ -30,9 +30,14 @@ create or replace function trunkline._after(stamp timestamptz, delay interval) r
   select greatest(stamp, stamp + delay)
 $$;
 
+-- Below any row's: those of packs are negative.
+create or replace function trunkline._lowest_id() returns bigint language sql immutable as $$
+  select '-9223372036854775808'::bigint
+$$;
+
 create or replace function trunkline._lowest_floor(queue_id int) returns trunkline._floor language sql immutable as $$
   select queue_id, 0::bigint, '-infinity'::timestamptz,
-         array_fill('-infinity'::timestamptz, '{6}'), array_fill(0::bigint, '{6}'),
+         array_fill('-infinity'::timestamptz, '{6}'), array_fill(trunkline._lowest_id(), '{6}'),
          null::xid8[], null::timestamptz[], null::smallint[]
 $$;
 
@@ -57,7 +62,7 @@ begin
       for i in coalesce(note.lane, 0) + 1..coalesce(note.lane, 5) + 1 loop
         if f.visible_at[i] >= note.since then
           f.visible_at[i] := note.since;
-          f.id[i] := 0;
+          f.id[i] := trunkline._lowest_id();
         end if;
       end loop;
     elsif note.lane is not null then

@@ -17,30 +17,68 @@ create or replace function trunkline._locker(xmax xid) returns xid8 language sql
     from (select pg_snapshot_xmax(pg_current_snapshot())::text::bigint) s (next)
 $$;
 
+-- The open transactions that keep a whole row from other claims. Null if claims can have any of it.
+create or replace function trunkline._open_lockers(place tid) returns xid8[] language plpgsql as $$
+declare
+  m record;
+  lockers xid[];
+begin
+  select x.queue_id, x.id, x.xmax, case when x.id < 0 then trunkline._member_ids(x) end as ids into m
+    from trunkline._message x where x.ctid = place;
+  if not found then
+    return null;
+  end if;
+  lockers := array[m.xmax];
+  if m.id < 0 then
+    begin
+      perform from trunkline._message x where x.ctid = place for share skip locked;
+      if found then
+        -- Mostly the last member is free, which is far cheaper to find out.
+        lockers := case when isempty(trunkline._lock_members(trunkline._pack_lock(m.queue_id, m.id), m.ids,
+                                                             m.ids * trunkline._id_span(upper(m.ids) - 1, 1), 1, true))
+                        then trunkline._takers_of_all(m.queue_id, m.id, m.ids) end;
+      end if;
+      -- Gives up the locks now, and not at the commit.
+      raise no_data_found;
+    exception when no_data_found then
+      null;
+    end;
+  end if;
+  return (select array_agg(l.xid) from (select trunkline._locker(unnest(lockers)) as xid) l
+          having bool_and(trunkline._is_open_elsewhere(l.xid)));
+end $$;
+
 -- Moves one lane past the rows at its head that open transactions have locked, and notes each of those.
 create or replace function trunkline._pass_locked_rows(f trunkline._floor, lane smallint, safe timestamptz)
 returns trunkline._floor language plpgsql as $$
 #variable_conflict use_variable
 declare
   head record;
+  lockers xid8[];
   locker xid8;
   skipped xid[] := '{}';
+  from_id bigint := f.id[lane + 1];
 begin
   loop
-    select m.visible_at, m.id, m.xmax into head from trunkline._message m
-     where m.queue_id = f.queue_id and m.lane = lane and m.xmax <> all (skipped)
-       and (m.visible_at, m.id) >= (f.visible_at[lane + 1], f.id[lane + 1]) and m.visible_at < safe
+    select m.ctid, m.visible_at, m.id, m.xmax into head from trunkline._message m
+     where m.queue_id = f.queue_id and m.lane = lane and (m.id < 0 or m.xmax <> all (skipped))
+       and (m.visible_at, m.id) >= (f.visible_at[lane + 1], from_id) and m.visible_at < safe
      order by m.visible_at, m.id limit 1;
     f.visible_at[lane + 1] := coalesce(head.visible_at, safe);
-    f.id[lane + 1] := coalesce(head.id, 0);
-    locker := trunkline._locker(head.xmax);
-    exit when not trunkline._is_open_elsewhere(locker);
-    skipped := skipped || head.xmax;
-    if not exists (select from unnest(f.passed, f.passed_since, f.passed_lane) n (xid, since, lane)
-                    where n.xid = locker and n.lane = lane and n.since <= head.visible_at) then
-      select locker || f.passed, head.visible_at || f.passed_since, lane || f.passed_lane
-        into f.passed, f.passed_since, f.passed_lane;
+    f.id[lane + 1] := coalesce(head.id, trunkline._lowest_id());
+    lockers := trunkline._open_lockers(head.ctid);
+    exit when lockers is null;
+    from_id := head.id + 1;
+    if head.id > 0 then
+      skipped := skipped || head.xmax;
     end if;
+    foreach locker in array lockers loop
+      if not exists (select from unnest(f.passed, f.passed_since, f.passed_lane) n (xid, since, lane)
+                      where n.xid = locker and n.lane = lane and n.since <= head.visible_at) then
+        select locker || f.passed, head.visible_at || f.passed_since, lane || f.passed_lane
+          into f.passed, f.passed_since, f.passed_lane;
+      end if;
+    end loop;
   end loop;
   return f;
 end $$;
@@ -88,7 +126,8 @@ begin
   old_floor := trunkline._floor_for_claims(queue_id);
   scan_from := case when from_scratch or old_floor.raised_at > clock_timestamp()
                     then trunkline._lowest_floor(queue_id) else old_floor end;
-  select array_agg(coalesce(head.visible_at, safe) order by l.lane), array_agg(coalesce(head.id, 0) order by l.lane),
+  select array_agg(coalesce(head.visible_at, safe) order by l.lane),
+         array_agg(coalesce(head.id, trunkline._lowest_id()) order by l.lane),
          scan_from.passed || passed, scan_from.passed_since || passed_since, scan_from.passed_lane, queue_id,
          coalesce(array_agg(l.lane) filter (where head.id = l.id and head.xmax <> '0'), '{}')
     into f.visible_at, f.id, f.passed, f.passed_since, f.passed_lane, f.queue_id, stuck_lanes

@@ -1,4 +1,4 @@
--- The numbers of the advisory locks. Each lock has two keys, and these give the first. Calls of them are inlined.
+-- The numbers of the advisory locks. Most have two keys, and these give the first. Calls of them are inlined.
 -- Keep clear of the migration's, in lock.sql.
 
 -- Shared by a queue's open writers; queue 0 stands for all. The second key is the time. See floor.sql.
@@ -31,7 +31,25 @@ create or replace function trunkline._archive_lock() returns int language sql im
   select 1414660090
 $$;
 
+-- For taking a batch's ids. The second key is the queue's id.
+create or replace function trunkline._ids_lock() returns int language sql immutable as $$
+  select 1414660089
+$$;
+
 -- The second key is _key_lock of the message's key. See keys.sql.
 create or replace function trunkline._keys_lock(queue_id int) returns int language sql immutable as $$
   select 1314660096 + queue_id
+$$;
+
+-- The members of a pack have locks with one key: this, plus a number below 2,048. See pack_members.sql.
+create or replace function trunkline._pack_lock(queue_id int, pack_id bigint) returns bigint language sql immutable as $$
+  select hashint8extended(pack_id, queue_id) & 9223372036854773760
+$$;
+
+create or replace function trunkline._member_lock(pack_lock bigint, id bigint) returns bigint language sql immutable as $$
+  select pack_lock + id % 1024
+$$;
+
+create or replace function trunkline._block_lock(pack_lock bigint, id bigint) returns bigint language sql immutable as $$
+  select pack_lock + 1024 + id / 32 % 1024
 $$;

@@ -13,8 +13,14 @@ end $$;
 
 -- For receiving and settling, which rely on each statement seeing all that has been committed.
 create or replace function trunkline._queue_to_work(queue text) returns trunkline._queue language plpgsql stable as $$
+declare
+  q trunkline._queue;
 begin
-  if current_setting('transaction_isolation') <> 'read committed' then
+  select * into q from trunkline._queue x
+   where lower(x.name) = lower(queue) and current_setting('transaction_isolation') = 'read committed';
+  if found then
+    return q;
+  elsif current_setting('transaction_isolation') <> 'read committed' then
     raise invalid_transaction_state using
       message = format('this call needs READ COMMITTED, but the transaction is %s',
                        upper(current_setting('transaction_isolation'))),
@@ -63,24 +69,45 @@ begin
   insert into trunkline._upkeep (queue_id) values (q.id);
 end $$;
 
+-- One by one, since members may move on to a later pack while this waits for theirs. Returns how many there were.
+create or replace function trunkline._purge_packs(q trunkline._queue) returns bigint language plpgsql as $$
+declare
+  last bigint := (select m.id + 1024 * 1024 from trunkline._message m
+                   where m.queue_id = q.id and m.id < 0 order by m.id desc limit 1);
+  pack_id bigint := trunkline._lowest_id();
+  place tid;
+  purged bigint := 0;
+begin
+  while last is not null loop
+    select m.id into pack_id from trunkline._message m
+     where m.queue_id = q.id and m.id > pack_id and m.id < least(last, 0) order by m.id limit 1;
+    exit when not found;
+    select m.ctid into place from trunkline._message m where m.queue_id = q.id and m.id = pack_id for update;
+    continue when not found;
+    purged := purged + (select s.messages from trunkline._message m, trunkline._size(m.queue_id, m.id, m.members) s where m.ctid = place);
+    perform trunkline._drop_pack(place);
+  end loop;
+  return purged;
+end $$;
+
 create or replace function trunkline.purge(queue text) returns bigint language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
-  newest bigint := (select x.id + x.members - 1 from trunkline._message x
-                     where x.queue_id = q.id order by x.id desc limit 1);
+  purged bigint := trunkline._purge_packs(q);
+  newest bigint := trunkline._highest_live_id(q.id, 0);
   after bigint := 0;
   until bigint;
   places tid[];
   messages bigint;
-  purged bigint := 0;
   keyed boolean := false;
 begin
   loop
-    -- Up to the next pack, which a claim may split while this waits for it. The next statement then sees the rest.
+    -- Up to the next of version 1's packs, which may be unpacked while this waits for it.
+    -- The next statement then sees the rest.
     select coalesce(min(m.id) filter (where m.members > 1), max(m.id)) into until
       from (select x.id, x.members from trunkline._message x
              where x.queue_id = q.id and x.id > after and x.id <= newest order by x.id
-             limit case when q.packed then 10 else 10000 end) m;
+             limit case when q.packed then 100 else 10000 end) m;
     exit when until is null;
     select array_agg(m.ctid), coalesce(sum(m.members) filter (where not m.cancelled), 0), keyed or count(m.key) > 0
       into places, messages, keyed
@@ -90,6 +117,9 @@ begin
     purged := purged + messages;
     after := until;
   end loop;
+  -- Roots that were in use until now.
+  perform trunkline._drop_root_if_unused(q.id, m.id) from trunkline._message m
+    where m.queue_id = q.id and m.id < 0 and m.members = 0;
   -- Only now, since whoever holds a key's lock may not wait for a row. Later messages may be parked behind these.
   if keyed then
     perform pg_advisory_xact_lock(trunkline._keys_lock(q.id), n) from generate_series(0, 255) n;

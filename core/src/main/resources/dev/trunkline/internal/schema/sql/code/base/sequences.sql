@@ -17,8 +17,7 @@ begin
     execute format('drop sequence trunkline._ids_%s', new.id);  -- of a former queue, in a copy of the schema
   end if;
   if trunkline._sequence('ids', new.id) is null then
-    execute format('create sequence if not exists trunkline._ids_%s increment %s', new.id,
-                   case when new.packed then 1024 else 1 end);
+    execute format('create sequence if not exists trunkline._ids_%s', new.id);
   end if;
   if new.notify_channels is not null and trunkline._sequence('notified', new.id) is null then
     execute format('create sequence if not exists trunkline._notified_%s minvalue 0', new.id);
@@ -71,11 +70,11 @@ begin
   end if;
   known := greatest(
     (select u.last_id from trunkline._upkeep u where u.queue_id = q.id),
-    (select m.id from trunkline._message m where m.queue_id = q.id and m.id > used order by m.id desc limit 1),
+    trunkline._highest_live_id(q.id, used),
     (select d.id from trunkline._dead_letter d where d.queue_id = q.id and d.id > used order by d.id desc limit 1),
     case when used = 0 or q.archive_for is not null then
       (select a.id from trunkline._archive a where a.queue_id = q.id and a.id > used order by a.id desc limit 1) end);
-  if trunkline._advance(ids, case when q.packed and known > 0 then known - (known - 1) % 1024 else known end) then
+  if trunkline._advance(ids, known) then
     -- The tokens were lost with the ids, and former holders may still have theirs.
     perform trunkline._advance('trunkline._tokens', (date_part('epoch', clock_timestamp()) * 1e6)::bigint);
   end if;
@@ -99,6 +98,22 @@ end $$;
 create or replace function trunkline._ids(q trunkline._queue) returns regclass language sql as $$
   select coalesce(trunkline._ids_unless_dropped(q), trunkline._no_such_queue(q.name))
 $$;
+
+-- Batches take turns at this, so that each gets consecutive ids unless single sends come between.
+create or replace function trunkline._next_ids(q trunkline._queue, count int) returns bigint[] language plpgsql as $$
+declare
+  id_sequence regclass := trunkline._ids(q);
+  ids bigint[];
+begin
+  begin
+    perform pg_advisory_xact_lock(trunkline._ids_lock(), q.id);
+    ids := array(select nextval(id_sequence) from (select generate_series(1, count)) n);
+    -- Gives up the lock now, and not at the commit.
+    raise no_data_found;
+  exception when no_data_found then
+    return ids;
+  end;
+end $$;
 
 create or replace function trunkline._retire_sequences(q trunkline._queue) returns void language plpgsql as $$
 begin

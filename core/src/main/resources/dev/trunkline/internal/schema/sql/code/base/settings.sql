@@ -50,8 +50,6 @@ end $$;
 -- The queue as it would be with these settings. A new queue has a null id.
 create or replace function trunkline._with_settings(q trunkline._queue, settings jsonb) returns trunkline._queue
 language plpgsql as $$
-declare
-  was_packed boolean := q.packed;
 begin
   if jsonb_typeof(settings) <> 'object' then
     perform trunkline._refuse(format('settings are a JSON %s', jsonb_typeof(settings)),
@@ -59,15 +57,15 @@ begin
   end if;
   perform trunkline._check_setting(s.key, s.value) from jsonb_each(settings) s;
   if q.id is null then
-    q := jsonb_populate_record(q, (select jsonb_object_agg(s.name, s.initial) from trunkline._settings() s));
+    settings := (select jsonb_object_agg(s.name, s.initial) from trunkline._settings() s) || coalesce(settings, '{}');
+  else
+    -- All that it still says is that version 1 may have left packs here: see old_packs.sql.
+    settings := settings - 'packed';
   end if;
   q := jsonb_populate_record(q, settings);
   if q.backoff_min > q.backoff_max then
     perform trunkline._refuse(format('backoff_min (%s) is over backoff_max (%s)', q.backoff_min, q.backoff_max),
       'Set both together.');
-  elsif q.packed <> was_packed then
-    perform trunkline._refuse(format('setting packed of queue %s was fixed when it was created', to_json(q.name)),
-      'Leave the setting out, or create another queue.');
   end if;
   return q;
 end $$;

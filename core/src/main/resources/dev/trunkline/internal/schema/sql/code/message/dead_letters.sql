@@ -14,18 +14,19 @@ declare
   died int;
 begin
   insert into trunkline._dead_letter
-         (queue_id, id, enqueued_at, died_at, attempt, bytes, priority, key, unique_key, body, headers, checkpoint,
-          errors)
+         (queue_id, id, enqueued_at, died_at, attempt, bytes, priority, key, unique_key, body, body_text, headers,
+          checkpoint, errors)
   select m.queue_id,
          -- A sequence that was set back has given this id twice. See sequences.sql.
          case when (select true from trunkline._dead_letter d where d.queue_id = q.id and d.id = one.id)
               then nextval(trunkline._repair_ids(q)) else one.id end,
          m.enqueued_at, clock_timestamp(), m.attempt,
-         case when m.bodies is null then m.bytes else trunkline._text_bytes(one.body, one.headers) end, m.priority,
-         m.key, m.unique_key, one.body, one.headers, m.checkpoint,
+         case when m.id > 0 and m.bodies is null then m.bytes
+              else trunkline._length(coalesce(one.body_text, one.body::text), one.headers::text) end,
+         m.priority, m.key, m.unique_key, one.body, one.body_text, one.headers, m.checkpoint,
          trunkline._with_error(m.errors, m.attempt, given.reason)
     from unnest(places, reasons) given (place, reason) join trunkline._message m on m.ctid = given.place,
-         trunkline._members(m) one;
+         trunkline._messages_in(m.queue_id, m.id) one;
   get diagnostics died = row_count;
   perform trunkline._remove(q, places);
   return died;
@@ -53,15 +54,14 @@ begin
   perform trunkline._ids(q);
   places := trunkline._lock_dead_letters(q, ids);
   select q.id, stamp, stamp + q.expire_after into m.queue_id, m.due_at, m.expires_at;
-  for place, m.id, m.priority, m.enqueued_at, m.bytes, m.key, m.unique_key, m.body, m.headers, m.checkpoint, m.errors in
-    select d.ctid, d.id, d.priority, d.enqueued_at, d.bytes, d.key, d.unique_key, d.body, d.headers, d.checkpoint,
-           d.errors
+  for place, m.id, m.priority, m.enqueued_at, m.bytes, m.key, m.unique_key, m.body, m.body_text, m.headers,
+      m.checkpoint, m.errors in
+    select d.ctid, d.id, d.priority, d.enqueued_at, d.bytes, d.key, d.unique_key, d.body, d.body_text, d.headers,
+           d.checkpoint, d.errors
       from trunkline._dead_letter d where d.ctid = any (places) order by d.unique_key, d.id
   loop
     -- As in _make_dead_letters.
-    if (select x.id + x.members > m.id from trunkline._message x
-         where x.queue_id = q.id and x.id between trunkline._pack_start(q.packed, m.id) and m.id
-         order by x.id desc limit 1) then
+    if exists (select from trunkline._row_with(q, m.id)) then
       m.id := nextval(trunkline._repair_ids(q));
     end if;
     if trunkline._insert_unless_taken(m) then

@@ -4,7 +4,7 @@
 -- might have taken another message first, it makes a plain send instead, and the token is null.
 -- Times are in microseconds. The caller keeps a slot free meanwhile, so it does not wait long for a lock.
 create or replace function trunkline._hand_over(
-  queue text, body text, headers jsonb, priority int, worker text, claim_id bigint,
+  queue text, body text, headers text, priority int, worker text, claim_id bigint,
   out id bigint, out token bigint, out enqueued_at bigint, out lease bigint)
 language plpgsql set lock_timeout = '100 ms' as $$
 declare
@@ -20,7 +20,7 @@ begin
   end if;
   select * into q from trunkline._queue x where lower(x.name) = lower(queue);
   if found and not trunkline._is_limited(q) and q.notify_channels is null and priority between 1 and 5
-     and current_setting('transaction_isolation') = 'read committed' then
+     and current_setting('transaction_isolation') = 'read committed' and getdatabaseencoding() = 'UTF8' then
     f := trunkline._floor_for_claims(q.id);
     stamp := trunkline._stamp(q.id);
     select nextval('trunkline._tokens') into token
@@ -32,12 +32,12 @@ begin
           order by m.visible_at, m.id limit 1) due);
   end if;
   if token is null then
-    id := trunkline.send(queue, body::jsonb, headers, priority => priority);
+    id := (trunkline._send_texts(queue, array[body], array[headers], null, null, priority, null, null)).ids[1];
     return;
   end if;
 
   looked_until := clock_timestamp();
-  id := trunkline._insert_leased(q, priority, stamp, body::jsonb, headers, token, worker, claim_id);
+  id := trunkline._insert_leased(q, priority, stamp, body, headers, token, worker, claim_id);
   enqueued_at := date_part('epoch', stamp) * 1e6;
   lease := date_part('epoch', trunkline._after(stamp, q.lease) - stamp) * 1e6;
   -- There may be no claims to do this, and each acknowledgement leaves a dead row for the look above to pass.

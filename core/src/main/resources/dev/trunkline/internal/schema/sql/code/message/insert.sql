@@ -1,36 +1,71 @@
 -- The only statements that put a row into _message. Each names its columns, so that a new one takes its default.
 -- The caller has checked what it passes, has its times from _stamp, and wakes the workers.
 
--- One message, or a pack of several. Returns its id.
+-- One message, with its body as either type. Returns its id.
 create or replace function trunkline._insert_row(
-  q trunkline._queue, lane smallint, stamp timestamptz, due timestamptz, bytes int, body jsonb, headers jsonb,
-  key text default null, bodies jsonb[] default null, member_headers jsonb[] default null)
-returns bigint language plpgsql as $$
+  q trunkline._queue, lane smallint, stamp timestamptz, due timestamptz, bytes int, body jsonb, body_text text,
+  headers jsonb, key text default null) returns bigint language plpgsql as $$
 declare
   id bigint := nextval(trunkline._ids(q));
 begin
   insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes,
-                                  key, body, headers, members, bodies, member_headers)
-  values (q.id, id, lane, lane, due, due, stamp, due + q.expire_after, bytes,
-          key, body, headers, coalesce(cardinality(bodies), 1), bodies, member_headers);
+                                  key, body, body_text, headers)
+  values (q.id, id, lane, lane, due, due, stamp, due + q.expire_after, bytes, key, body, body_text, headers);
   return id;
 end $$;
 
+create or replace function trunkline._length(body text, headers text) returns int language sql immutable as $$
+  select coalesce(octet_length(body), 0) + coalesce(octet_length(headers), 0)
+$$;
+
 -- A row for each message. Returns their ids, in order.
 create or replace function trunkline._insert_rows(
-  q trunkline._queue, lane smallint, stamp timestamptz, due timestamptz, sizes int[], bodies jsonb[], headers jsonb[],
-  keys text[]) returns bigint[] language plpgsql as $$
+  q trunkline._queue, lane smallint, stamp timestamptz, due timestamptz, bodies text[], headers text[], keys text[])
+returns bigint[] language plpgsql as $$
 declare
   id_sequence regclass := trunkline._ids(q);
   ids bigint[];
 begin
   with added as (
     insert into trunkline._message as m
-           (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, key, body, headers)
-    select q.id, nextval(id_sequence), lane, lane, due, due, stamp, due + q.expire_after, given.*
-      from (select unnest(sizes), unnest(keys), unnest(bodies), unnest(headers)) given
+           (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes, key, body_text, headers)
+    select q.id, nextval(id_sequence), lane, lane, due, due, stamp, due + q.expire_after,
+           trunkline._length(given.body, given.headers), given.key, given.body, given.headers::jsonb
+      from (select unnest(keys) as key, unnest(bodies) as body, unnest(headers) as headers) given
     returning m.id)
-  select array_agg(added.id) into ids from added;
+  select coalesce(array_agg(added.id), '{}') into ids from added;
+  return ids;
+end $$;
+
+-- Packs of consecutive ids, and of at most 1 MiB unless one message is larger. Returns the ids, in order.
+create or replace function trunkline._insert_packs(q trunkline._queue, lane smallint, stamp timestamptz,
+                                                   due timestamptz, entries text[]) returns bigint[] language plpgsql as $$
+declare
+  ids bigint[] := trunkline._next_ids(q, cardinality(entries));
+  starts int[] := 0 || array(select (sum(coalesce(octet_length(e.entry), 0) + 1) over (rows unbounded preceding))::int
+                               from (select unnest(entries) as entry) e);
+  first int := 1;
+  last int;
+  pack_id bigint;
+  in_line_at timestamptz := due;
+begin
+  while first <= cardinality(ids) loop
+    last := least(first + 1023, cardinality(ids));
+    if ids[last] - ids[first] > last - first or starts[last + 1] - starts[first] > 1048576 then
+      last := greatest(first, (select min(n) - 1 from generate_series(first, last) n
+                                where ids[n] - ids[first] > n - first or starts[n + 1] - starts[first] > 1048576));
+    end if;
+    pack_id := trunkline._pack_id(ids[first], last - first + 1);
+    insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes,
+                                    first_id, members, root_id, contents, starts)
+    values (q.id, pack_id, lane, lane, in_line_at, due, stamp, due + q.expire_after, starts[last + 1] - starts[first],
+            ids[first], last - first + 1, pack_id, convert_to(array_to_string(entries[first:last], E'\x1e', ''), 'UTF8'),
+            case first when 1 then starts[:last + 1]
+                       else array(select unnest(starts[first:last + 1]) - starts[first]) end);
+    first := last + 1;
+    -- So that the members of one, if it is unpacked, still come before the next.
+    in_line_at := in_line_at + interval '1 us';
+  end loop;
   return ids;
 end $$;
 
@@ -38,32 +73,49 @@ end $$;
 create or replace function trunkline._insert_unless_taken(m trunkline._message) returns boolean language plpgsql as $$
 begin
   insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, expires_at, bytes,
-                                  key, unique_key, body, headers, checkpoint, errors)
+                                  key, unique_key, body, body_text, headers, checkpoint, errors)
   values (m.queue_id, m.id, m.priority, m.priority, m.due_at, m.due_at, m.enqueued_at, m.expires_at, m.bytes,
-          m.key, m.unique_key, m.body, m.headers, m.checkpoint, m.errors)
+          m.key, m.unique_key, m.body, m.body_text, m.headers, m.checkpoint, m.errors)
   on conflict (queue_id, unique_key) where unique_key is not null do nothing;
   return found;
 end $$;
 
--- The members of a locked pack after the first so many, as one pack or as a row each. Returns where they are.
-create or replace function trunkline._insert_rest_of_pack(place tid, kept int, as_pack boolean) returns tid[]
+-- A pack for consecutive members that are leaving a larger one. Returns where it is.
+create or replace function trunkline._insert_part(place tid, first bigint, size int) returns tid language plpgsql as $$
+begin
+  insert into trunkline._message
+         (queue_id, lane, priority, visible_at, due_at, enqueued_at, claimed_at, token, holder, attempt, errors,
+          expires_at, claim_id, id, first_id, members, root_id, bytes)
+  select m.queue_id, m.lane, m.priority, m.visible_at, m.due_at, m.enqueued_at, m.claimed_at, m.token, m.holder,
+         m.attempt, m.errors, m.expires_at, m.claim_id, trunkline._pack_id(first, size), first, size, m.root_id,
+         m.bytes::bigint * size / m.members
+    from trunkline._message m where m.ctid = place
+  returning ctid into place;
+  return place;
+end $$;
+
+-- A row for each of these consecutive members, which are leaving a pack. Returns where they are, in order.
+-- A short body is copied. A longer one stays in the root's contents.
+create or replace function trunkline._insert_members(place tid, first bigint, size int) returns tid[]
 language plpgsql as $$
 declare
+  offsets int[] := (select root.starts[first - trunkline._first_of_root(root.id) + 1:] from trunkline._message m, lateral (
+                      select x.id, x.starts from trunkline._message x
+                       where x.queue_id = m.queue_id and x.id = m.root_id offset 0) root where m.ctid = place);
   places tid[];
 begin
   with added as (
     insert into trunkline._message
            (queue_id, lane, priority, visible_at, due_at, enqueued_at, claimed_at, token, holder, attempt, errors,
-            expires_at, claim_id, id, bytes, members, body, headers, bodies, member_headers)
+            expires_at, claim_id, id, bytes, headers, body_text, root_id, starts)
     select m.queue_id, m.lane, m.priority, m.visible_at, m.due_at, m.enqueued_at, m.claimed_at, m.token, m.holder,
-           m.attempt, m.errors, m.expires_at, m.claim_id, rest.*
-      from trunkline._message m, lateral (
-             select m.id + kept, m.bytes - trunkline._bytes_of_first(m, kept), m.members - kept, null::jsonb,
-                    null::jsonb, m.bodies[kept + 1:], m.member_headers[kept + 1:]
-              where as_pack
-             union all
-             select one.id, trunkline._text_bytes(one.body, one.headers), 1, one.body, one.headers, null, null
-               from trunkline._members(m) one where not as_pack and one.id >= m.id + kept) rest
+           m.attempt, m.errors, m.expires_at, m.claim_id, one.id, trunkline._length(one.body, one.headers),
+           one.headers::jsonb, case when not stays then one.body end, case when stays then m.root_id end,
+           case when stays then array[offsets[one.id - first + 1], offsets[one.id - first + 1] + octet_length(one.body)] end
+      from trunkline._message m,
+           lateral (select * from trunkline._split_entries(first, size, trunkline._entries(m.queue_id, m.root_id, first, size))
+                    offset 0) one,
+           lateral (select coalesce(octet_length(one.body) > 500, false)) body (stays)
      where m.ctid = place
     returning ctid)
   select array_agg(added.ctid) into places from added;
@@ -72,14 +124,31 @@ end $$;
 
 -- One message, leased for its first attempt. Returns its id.
 create or replace function trunkline._insert_leased(
-  q trunkline._queue, priority int, stamp timestamptz, body jsonb, headers jsonb, token bigint, holder text,
+  q trunkline._queue, priority int, stamp timestamptz, body text, headers text, token bigint, holder text,
   claim_id bigint) returns bigint language plpgsql as $$
 declare
   id bigint := nextval(trunkline._ids(q));
 begin
   insert into trunkline._message (queue_id, id, lane, priority, visible_at, due_at, enqueued_at, claimed_at, expires_at,
-                                  attempt, token, holder, claim_id, bytes, body, headers)
+                                  attempt, token, holder, claim_id, bytes, body_text, headers)
   values (q.id, id, 0, priority, trunkline._after(stamp, q.lease), stamp, stamp, stamp, stamp + q.expire_after,
-          1, token, holder, claim_id, trunkline._message_bytes(body, headers), body, headers);
+          1, token, holder, claim_id, trunkline._length(body, headers), body, headers::jsonb);
   return id;
+end $$;
+
+-- A row for each member but the first. See old_packs.sql.
+create or replace function trunkline._insert_rest_of_old_pack(place tid) returns tid[] language plpgsql as $$
+declare
+  places tid[];
+begin
+  with added as (
+    insert into trunkline._message
+           (queue_id, lane, priority, visible_at, due_at, enqueued_at, claimed_at, token, holder, attempt, errors,
+            expires_at, id, bytes, body, headers)
+    select m.queue_id, m.lane, m.priority, m.visible_at, m.due_at, m.enqueued_at, m.claimed_at, m.token, m.holder,
+           m.attempt, m.errors, m.expires_at, one.id, trunkline._text_bytes(one.body, one.headers), one.body, one.headers
+      from trunkline._message m, trunkline._messages_in(m.queue_id, m.id) one where m.ctid = place and one.id > m.id
+    returning ctid)
+  select array_agg(added.ctid) into places from added;
+  return places;
 end $$;

@@ -6,29 +6,27 @@ returns table (id bigint, status text) language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
   until timestamptz;
-  extended tid[];
+  runs trunkline._id_run[] := trunkline._id_runs(q.id, ids, coalesce(tokens, '{}'));
+  places tid[];
 begin
-  perform trunkline._check_pairs('tokens', cardinality(tokens), 'ids', cardinality(ids));
   until := trunkline._after(trunkline._stamp(q.id), coalesce(trunkline._checked_duration('lease', lease), q.lease));
-  if q.packed then
-    select array_agg(m.place) into extended
-      from trunkline._lock_packs(q, ids, tokens, keep_packs => true, skip_locked => true) m where not m.cancelled;
-  else
-    select array_agg(m.ctid) into extended
-      from unnest(ids, tokens) given (id, token),
-           lateral (select x.ctid from trunkline._message x
-                     where x.queue_id = q.id and x.id = given.id and x.token = given.token and not x.cancelled
-                       for update skip locked) m;
-  end if;
-  update trunkline._message m set visible_at = until where m.ctid = any (extended);
+  places := (trunkline._take_from_packs(q, runs, true, trunkline._smallest_pack())).places;
+  places := array(
+    select unnest(places) union
+    select m.ctid from unnest(runs) run, lateral (
+      select x.ctid from trunkline._message x
+       where trunkline._is_in_run(x, run) and not x.cancelled and x.bodies is null for update skip locked) m);
   return query
-    select given.id, case when m.id is null then 'lost' when m.cancelled then 'cancelled'
-                          when m.visible_at = until then 'held' else 'locked' end
-      from unnest(ids, tokens) given (id, token)
-      left join lateral (select x.id, x.members, x.token, x.cancelled, x.visible_at from trunkline._message x
-                          where x.queue_id = q.id
-                            and x.id between trunkline._pack_start(q.packed, given.id) and given.id
-                          order by x.id desc limit 1) m on m.id + m.members > given.id and m.token = given.token;
+    with extended as (
+      update trunkline._message m set visible_at = until + coalesce(p.stagger, '0')
+        from unnest(places, trunkline._staggers(places)) p (place, stagger) where m.ctid = p.place
+      returning coalesce(m.first_id, m.id) as first, m.members, m.token)
+    select given.id,
+           case when (given.id, given.token) in (
+                       select generate_series(e.first, e.first + e.members - 1), e.token from extended e) then 'held'
+                else coalesce((select case when m.cancelled then 'cancelled' else 'locked' end
+                                 from trunkline._row_with(q, given.id) m where m.token = given.token), 'lost') end
+      from unnest(ids, tokens) given (id, token);
 end $$;
 
 create or replace function trunkline.extend(queue text, id bigint, token bigint, lease interval default null) returns text

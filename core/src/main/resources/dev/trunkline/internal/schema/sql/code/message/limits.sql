@@ -38,11 +38,13 @@ begin
   total := coalesce(total, 0);
 end $$;
 
-create or replace function trunkline._note_rate(q trunkline._queue, claimed_at timestamptz, messages int) returns void
+-- Counts the messages of these rows as claimed.
+create or replace function trunkline._count_against_rate(q trunkline._queue, claimed_at timestamptz, places tid[]) returns void
 language plpgsql as $$
 #variable_conflict use_variable
 declare
   total bigint := (trunkline._rate_window(q, claimed_at)).total;
+  messages int := (select coalesce(sum(m.members), 0) from trunkline._message m where m.ctid = any (places));
 begin
   -- Rows in the future are from before the clock was set back.
   delete from trunkline._rate r where r.queue_id = q.id and r.claimed_at <= claimed_at - q.rate_period;
@@ -71,14 +73,18 @@ begin
   end if;
   if q.max_leased is not null and wanted > 0 then
     -- A lease that ran out frees its place only if this claim can take the row: its holder may be renewing it.
-    select coalesce(sum(x.members), 0) into lapsed
-      from (select m.members from trunkline._message m
+    select coalesce(sum(case when x.id > 0
+                             then (select m.members from trunkline._message m
+                                    where m.ctid = x.ctid and m.xmin = x.xmin for update skip locked)
+                             else trunkline._id_count((trunkline._take_members(x.ctid, '{(,)}', 1024, true, 1)).ids) end), 0)
+      into lapsed
+      from (select m.ctid, m.xmin, m.id from trunkline._message m
              where m.queue_id = q.id and m.lane = 0 and (m.visible_at, m.id) >= (f.visible_at[1], f.id[1])
                and m.visible_at <= moment and m.attempt is distinct from skipped_attempt
                and not trunkline._lease_is_spared(m.claim_id, moment)
-             order by m.visible_at, m.id for update skip locked) x;
-    select coalesce(sum(x.members), 0) into held
-      from (select m.members from trunkline._message m
+             order by m.visible_at, m.id) x;
+    select coalesce(sum(x.messages), 0) into held
+      from (select (select * from trunkline._size(m.queue_id, m.id, m.members)) from trunkline._message m
              where m.queue_id = q.id and m.lane = 0 and (m.visible_at, m.id) >= (f.visible_at[1], f.id[1])
                and m.visible_at is not null  -- or the claim index, which is partial, is not used
              order by m.visible_at, m.id) x;
@@ -94,9 +100,9 @@ declare
   rate record := trunkline._rate_window(q, moment);
   leases record;
 begin
-  select sum(x.members) as held, min(x.visible_at) as first_end into leases
-    from (select m.members, m.visible_at from trunkline._message m
-           where m.queue_id = q.id and m.lane = 0 and m.visible_at > moment
+  select sum(x.messages) as held, min(x.visible_at) as first_end into leases
+    from (select (select * from trunkline._size(m.queue_id, m.id, m.members)), m.visible_at from trunkline._message m
+           where m.queue_id = q.id and m.lane = 0 and m.visible_at > moment and m.members > 0
            order by m.visible_at, m.id limit coalesce(q.max_leased, 0)) x;
   return greatest(case when q.paused then 'infinity'::timestamptz end,
                   case when rate.claimed >= q.rate_limit then rate.frees_at end,

@@ -1,161 +1,160 @@
--- Packs: on a packed queue, up to 1,024 messages that were sent together share one row.
--- The queue's ids step by 1,024, and a member's id is the row's id plus its index. A row can be split or unpacked
--- at any time: the parts keep their ids, position, attempt and token, so nobody can tell.
+-- Packs: up to 1,024 messages that were sent together share one row, and so one state. This file reads them.
+--
+-- The members have the ids from first_id on, less the gaps of those that have left: see pack_members.sql. The row's
+-- own id is negative, so that any member can move to an ordinary row under its id.
+--
+-- The pack that a send stores is a root. Its contents have an entry for each member, as text: the body, and then the
+-- headers if there are any. They are never written again. Members that move on together form a pack with no
+-- contents of its own, and root_id says where theirs are. An ordinary row can have its body there too.
 
--- The lowest id that the row holding this message can have.
-create or replace function trunkline._pack_start(packed boolean, id bigint) returns bigint language sql immutable as $$
-  select case when packed and id > 0 then id - (id - 1) % 1024 else id end
+-- Fewer messages are quicker as ordinary rows.
+create or replace function trunkline._smallest_pack() returns int language sql immutable as $$
+  select 16
 $$;
 
--- The messages of a row, packed or not.
-create or replace function trunkline._members(m trunkline._message) returns table (id bigint, body jsonb, headers jsonb)
+-- Packs sort by their first member, and each before those that were made from it. Only ids below 2^53 are packed.
+create or replace function trunkline._pack_id(first bigint, members int) returns bigint language sql immutable as $$
+  select ((least(greatest(first, 0), 9007199254740992) - 9007199254740992) << 10) + 1024 - members
+$$;
+
+create or replace function trunkline._first_of_root(root_id bigint) returns bigint language sql immutable as $$
+  select (root_id >> 10) + 9007199254740992
+$$;
+
+create or replace function trunkline._last_of_root(root_id bigint) returns bigint language sql immutable as $$
+  select trunkline._first_of_root(root_id) + 1023 - (root_id & 1023)
+$$;
+
+-- Whether this row is a pack that may have members between these ids. Inlined, it is a range of the primary key.
+create or replace function trunkline._is_pack_near(m trunkline._message, first bigint, last bigint) returns boolean
 language sql immutable as $$
-  select generate_series(m.id, m.id + m.members - 1), unnest(coalesce(m.bodies, array[m.body])),
-         unnest(coalesce(m.member_headers, array[m.headers]))
+  select m.id between trunkline._pack_id(greatest(first, 0) - 1023, 1024) and least(trunkline._pack_id(last, 1), -1)
+     and m.first_id + m.members > first
 $$;
 
-create or replace function trunkline._text_bytes(body jsonb, headers jsonb) returns int language sql immutable as $$
-  select coalesce(octet_length(body::text), 0) + coalesce(octet_length(headers::text), 0)
+create or replace function trunkline._id_span(first bigint, ids int) returns int8multirange language sql immutable as $$
+  select int8multirange(int8range(first, first + ids))
 $$;
 
--- By share, not measured: a pack is small beside what one claim may carry.
-create or replace function trunkline._bytes_of_first(pack trunkline._message, members int) returns int
-language sql immutable as $$
-  select (pack.bytes::bigint * members / pack.members)::int
+create or replace function trunkline._id_count(ids int8multirange) returns int language plpgsql immutable as $$
+begin
+  if ids = int8multirange(range_merge(ids)) then
+    return coalesce(upper(ids) - lower(ids), 0);
+  end if;
+  return (select sum(upper(run) - lower(run)) from unnest(ids) run);
+end $$;
+
+create or replace function trunkline._gaps(queue_id int, pack_id bigint) returns int8multirange
+language plpgsql stable as $$
+begin
+  return (select coalesce(range_agg(run), '{}') from trunkline._pack_gap g, unnest(g.ids) run
+           where g.queue_id = _gaps.queue_id and g.pack_id = _gaps.pack_id);
+end $$;
+
+create or replace function trunkline._member_ids(pack trunkline._message) returns int8multirange language sql stable as $$
+  select trunkline._id_span(pack.first_id, pack.members) - trunkline._gaps(pack.queue_id, pack.id)
 $$;
 
--- Stores messages in packs of at most 1 MiB, and returns their ids.
-create or replace function trunkline._send_packed(q trunkline._queue, bodies jsonb[], headers jsonb[], lane smallint,
-                                       stamp timestamptz, due timestamptz) returns setof bigint language plpgsql as $$
+-- How many messages any row has. It gives one row, so that it is inlined in a FROM clause. Such a function takes
+-- columns: a whole row would be built for it, with all its bodies.
+create or replace function trunkline._size(queue_id int, row_id bigint, members int) returns table (messages int)
+language sql stable as $$
+  select members - case when row_id > 0 then 0 else (
+           select coalesce(sum(upper(run) - lower(run)), 0)::int from trunkline._pack_gap g, unnest(g.ids) run
+            where g.queue_id = $1 and g.pack_id = row_id) end
+$$;
+
+-- JSON has no bare control characters, so two of them part the entries, and a body from its headers.
+create or replace function trunkline._entry(body text, headers text) returns text language sql immutable as $$
+  select coalesce(body, '') || coalesce(E'\x1f' || headers, '')
+$$;
+
+create or replace function trunkline._split_entries(first bigint, members int, entries text)
+returns table (id bigint, body text, headers text) language sql immutable as $$
+  select e.id, nullif(split_part(e.entry, E'\x1f', 1), ''), nullif(split_part(e.entry, E'\x1f', 2), '')
+    from (select generate_series(first, first + members - 1) as id, string_to_table(entries, E'\x1e') as entry) e
+$$;
+
+-- The entries of consecutive members. It reads no more of the contents than those.
+create or replace function trunkline._entries(queue_id int, root_id bigint, first bigint, members int) returns text
+language plpgsql stable as $$
 declare
-  sizes int[];
-  first int := 1;
-  last int;
-  bytes bigint;
-  id bigint;
+  n int := first - trunkline._first_of_root(root_id) + 1;
 begin
-  if array_ndims(bodies) > 1 or array_lower(bodies, 1) <> 1 or array_ndims(headers) > 1 or array_lower(headers, 1) <> 1
-  then
-    bodies := array(select unnest(bodies));
-    headers := nullif(array(select unnest(headers)), '{}');
-  end if;
-  sizes := trunkline._sizes(bodies, headers);
-  while first <= cardinality(sizes) loop
-    last := least(first + 1023, cardinality(sizes));
-    loop
-      bytes := (select sum(s.size) from (select unnest(sizes[first:last]) as size) s);
-      exit when bytes <= 1048576 or last = first;
-      last := (first + last - 1) / 2;
-    end loop;
-    id := case when last = first
-               then trunkline._insert_row(q, lane, stamp, due, bytes::int, bodies[first], headers[first])
-               else trunkline._insert_row(q, lane, stamp, due, bytes::int, null, null, null,
-                                          bodies[first:last], headers[first:last]) end;
-    return query select generate_series(id, id + last - first);
-    first := last + 1;
-  end loop;
+  return (select convert_from(substring(root.contents, root.starts[n] + 1,
+                                        root.starts[n + _entries.members] - root.starts[n] - 1), 'UTF8')
+            from trunkline._message root where root.queue_id = _entries.queue_id and root.id = _entries.root_id);
 end $$;
 
--- Cuts a pack that the caller has locked in two, after so many members, and returns where the first part is.
-create or replace function trunkline._split(place tid, kept int) returns tid language plpgsql as $$
+create or replace function trunkline._body_in_root(queue_id int, root_id bigint, starts int[]) returns text
+language plpgsql stable as $$
 begin
-  perform trunkline._insert_rest_of_pack(place, kept, as_pack => true);
-  update trunkline._message m
-     set members = kept, bytes = trunkline._bytes_of_first(m, kept), bodies = m.bodies[:kept],
-         member_headers = m.member_headers[:kept]
-   where m.ctid = place
-  returning m.ctid into place;
-  return place;
+  return (select convert_from(substring(root.contents, $3[1] + 1, $3[2] - $3[1]), 'UTF8')
+            from trunkline._message root where root.queue_id = $1 and root.id = $2);
 end $$;
 
--- Turns a pack that the caller has locked into ordinary rows, and returns where they are, in order of id.
--- The first is the pack's own row, so that whoever waits for its lock finds it changed and looks again.
-create or replace function trunkline._unpack(place tid) returns tid[] language plpgsql as $$
-declare
-  others tid[] := trunkline._insert_rest_of_pack(place, 1, as_pack => false);
+-- Of an ordinary row whose body is text. What puts a message off stores this in its row, so that it keeps no root alive.
+create or replace function trunkline._body_text(m trunkline._message) returns text language sql stable as $$
+  select case when m.root_id is null or m.id < 0 then m.body_text
+              else trunkline._body_in_root(m.queue_id, m.root_id, m.starts) end
+$$;
+
+-- The messages of any row, in order of id.
+create or replace function trunkline._messages_in(queue_id int, row_id bigint)
+returns table (id bigint, body jsonb, body_text text, headers jsonb) language sql stable as $$
+  select one.*
+    from (select x.*, case when x.id < 0 then trunkline._member_ids(x) end as member_ids,
+                 trunkline._body_text(x) as own_text
+            from trunkline._message x where x.queue_id = $1 and x.id = row_id offset 0) m,
+         lateral (
+           select m.id, m.body, m.own_text, m.headers where m.id > 0 and m.bodies is null
+           union all
+           select e.id, null, e.body, e.headers::jsonb
+             from (select lower(r) as first, (upper(r) - lower(r))::int as size from unnest(m.member_ids) r) run,
+                  trunkline._split_entries(run.first, run.size,
+                                           trunkline._entries(m.queue_id, m.root_id, run.first, run.size)) e
+           union all
+           select generate_series(m.id, m.id + m.members - 1), unnest(m.bodies), null, unnest(m.member_headers)
+            where m.bodies is not null) one  -- see old_packs.sql
+$$;
+
+create or replace function trunkline._json(body jsonb, body_text text) returns jsonb language sql immutable as $$
+  select coalesce(body, body_text::jsonb)
+$$;
+
+-- Among rows that are due at the same time, packs sort first. So when several rows get a new time together, each is put
+-- off by these few microseconds, which keeps their messages in order of id. Null if no pack is among them.
+create or replace function trunkline._staggers(places tid[]) returns interval[] language plpgsql as $$
 begin
-  update trunkline._message m
-     set members = 1, body = m.bodies[1], headers = m.member_headers[1], bodies = null, member_headers = null,
-         bytes = trunkline._text_bytes(m.bodies[1], m.member_headers[1])
-   where m.ctid = place
-  returning m.ctid into place;
-  return place || others;
+  return (select array_agg((x.rank - 1) * interval '1 us' order by x.n)
+            from (select u.n, m.id, rank() over (order by coalesce(m.first_id, m.id))
+                    from unnest(places) with ordinality u (place, n) left join trunkline._message m on m.ctid = u.place) x
+          having min(x.id) < 0);
 end $$;
 
--- Locks the row that holds a message, under this token if one is given. All null if there is none.
-create or replace function trunkline._lock_row(q trunkline._queue, id bigint, token bigint, skip_locked boolean)
-returns trunkline._locked language plpgsql as $$
-#variable_conflict use_variable
-declare
-  row_id bigint;
-  locked trunkline._locked;
-begin
-  loop
-    select m.id into row_id
-      from (select x.id, x.members, x.token from trunkline._message x
-             where x.queue_id = q.id and x.id between trunkline._pack_start(q.packed, id) and id
-             order by x.id desc limit 1) m
-     where m.id + m.members > id and (token is null or m.token = token);
-    exit when not found;
-    if skip_locked then
-      select m.ctid, m.id, m.members, m.bodies is not null, m.cancelled into locked from trunkline._message m
-       where m.queue_id = q.id and m.id = row_id and m.id + m.members > id and (token is null or m.token = token)
-         for update skip locked;
-      exit;
-    end if;
-    select m.ctid, m.id, m.members, m.bodies is not null, m.cancelled into locked from trunkline._message m
-     where m.queue_id = q.id and m.id = row_id and m.id + m.members > id and (token is null or m.token = token)
-       for update;
-    -- Not found: it was split or settled during the wait.
-    exit when found;
-  end loop;
-  return locked;
-end $$;
+-- The row that has this message, if any.
+create or replace function trunkline._row_with(q trunkline._queue, message_id bigint) returns setof trunkline._message
+language sql stable as $$
+  select * from (select * from trunkline._message x
+                  where x.queue_id = q.id and x.id <= message_id
+                    and x.id > greatest(greatest(message_id, 0) - case when q.packed then 1024 else 1 end, 0)
+                  order by x.id desc limit 1) m
+   where m.members > message_id - m.id
+  union all
+  (select * from trunkline._message x
+    where x.queue_id = q.id and trunkline._is_pack_near(x, message_id, message_id)
+      and message_id <@ trunkline._member_ids(x)
+    order by x.id desc limit 1)
+$$;
 
--- As _lock_row, but the message is given a row of its own.
-create or replace function trunkline._lock_one(q trunkline._queue, id bigint, token bigint) returns trunkline._locked
-language plpgsql as $$
-declare
-  locked trunkline._locked := trunkline._lock_row(q, id, token, skip_locked => false);
-begin
-  if locked.is_pack then
-    return ((trunkline._unpack(locked.place))[id - locked.id + 1], id, 1, false, false);
-  end if;
-  return locked;
-end $$;
-
--- Locks the rows that these tokens hold, in order of id, in one pass so that nothing deadlocks. A pack stays whole
--- if all of it is named and the caller can use it so; any other is unpacked. n is a row's first message in ids.
-create or replace function trunkline._lock_packs(q trunkline._queue, ids bigint[], tokens bigint[], keep_packs boolean,
-                                      skip_locked boolean)
-returns table (place tid, n int, cancelled boolean) language plpgsql as $$
-declare
-  indexes int[];
-  first int := 1;
-  last int;
-  locked trunkline._locked;
-begin
-  -- Ids as a claim gave them are mostly in order already, which is far cheaper to check than to bring about.
-  if not coalesce(array_lower(tokens, 1) = 1 and array_ndims(tokens) = 1
-                  and ids = array(select distinct u.id from (select unnest(ids) as id) u order by 1), false) then
-    select array_agg(given.id), array_agg(given.token), array_agg(given.n) into ids, tokens, indexes
-      from (select distinct on (u.id, u.token) * from unnest(ids, tokens) with ordinality u (id, token, n)
-             order by u.id, u.token) given;
-  end if;
-  while first <= cardinality(ids) loop
-    locked := trunkline._lock_row(q, ids[first], coalesce(tokens[first], 0), skip_locked);
-    last := first + locked.members - 1;
-    if locked.place is null then
-      first := first + 1;
-    elsif not locked.is_pack or keep_packs and ids[first] = locked.id and ids[last] = locked.id + locked.members - 1
-                                and tokens[first] = all (tokens[first:last]) then
-      place := locked.place;
-      n := coalesce(indexes[first], first);
-      cancelled := locked.cancelled;
-      return next;
-      first := last + 1;
-    else
-      perform trunkline._unpack(locked.place);
-    end if;
-  end loop;
-end $$;
+-- The highest id in the queue, if that is above the given one. A pack counts with the members that have left it.
+create or replace function trunkline._highest_live_id(queue_id int, above bigint) returns bigint language sql stable as $$
+  select max(x.last) from (
+    (select m.id + m.members - 1 from trunkline._message m
+      where m.queue_id = $1 and m.id > greatest(above - 1024, 0) order by m.id desc limit 1)
+    union all
+    (select m.first_id + m.members - 1 from trunkline._message m
+      where m.queue_id = $1 and trunkline._is_pack_near(m, above + 1, 9223372036854775807)
+      order by m.id desc limit 2048)) x (last)
+   where x.last > above
+$$;

@@ -13,13 +13,17 @@ declare
 begin
   for due in
     select head.* from trunkline._lanes(f) l, lateral (
-      select m.lane, m.visible_at, m.members from trunkline._message m
+      select m.ctid, m.lane, m.visible_at, (select * from trunkline._size(m.queue_id, m.id, m.members)) from trunkline._message m
        where m.queue_id = q.id and m.lane = l.lane
          and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= started
          and (m.lane > 0 or not trunkline._lease_is_spared(m.claim_id, started))
        order by m.visible_at, m.id) head
   loop
-    ready := ready + due.members;
+    if due.messages = 0 then
+      perform trunkline._drop_if_empty(due.ctid);
+      continue;
+    end if;
+    ready := ready + due.messages;
     age := greatest(age, started - due.visible_at);
     if ready >= wanted or age >= max_wait or due.lane = 0 then
       return null;
@@ -33,33 +37,40 @@ begin
                                   greatest('5 ms', age * least(1, (wanted - ready)::float8 / ready)))) * 1e6;
 end $$;
 
+-- A worker's round: first the acknowledgements, if there are any, whose count is in the first row, and then the claim.
 create or replace function trunkline._claim_for_worker(
   queue text, max_messages int, worker text, isolate_crashes boolean, skip_last_attempts boolean, fill_for interval,
-  claim_id bigint default null, bytes_left bigint default 16777216)
+  claim_id bigint default null, done_ids bigint[] default null, done_tokens bigint[] default null,
+  archived bigint[] default null, bytes_left bigint default 16777216)
 returns setof trunkline._worker_row language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
-  pause trunkline._worker_row;
+  note trunkline._worker_row;
 begin
+  if done_ids <> '{}' then
+    note.acknowledged := coalesce(cardinality(trunkline._ack_in(q, done_ids, done_tokens, archived)), 0);
+    return next note;
+  end if;
   if fill_for > '0' then
-    pause.come_again_in := trunkline._batch_fill_wait(q, max_messages, fill_for);
-    if pause.come_again_in > 0 then
-      return next pause;
+    note := null;
+    note.come_again_in := trunkline._batch_fill_wait(q, max_messages, fill_for);
+    if note.come_again_in > 0 then
+      return next note;
     end if;
-    if pause.come_again_in is not null then
+    if note.come_again_in is not null then
       return;
     end if;
   end if;
   return query
-    select 0, c.id, c.token, c.attempt, c.body::text, c.headers::text, c.checkpoint::text,
+    select 0, c.id, c.token, c.attempt, coalesce(c.body_text, c.body::text), c.headers::text, c.checkpoint::text,
            (date_part('epoch', c.enqueued_at) * 1e6)::bigint,
            (date_part('epoch', c.claimed_at - c.due_at) * 1e6)::bigint,
-           (date_part('epoch', c.leased_until - c.claimed_at) * 1e6)::bigint, c.may_crash_worker,
-           -- A cast of the whole array would keep a buffer for each member until the end.
-           case when c.bodies is not null then array(select unnest(c.bodies)::text) end, c.member_headers::text[], c.key,
-           case when c.stopped_early then 0::bigint end, c.died
-      from trunkline._claim_messages(q, trunkline._checked_count(max_messages), q.lease, worker, isolate_crashes,
-                                     skip_last_attempts, bytes_left, claim_id => claim_id) c;
+           (date_part('epoch', c.leased_until - c.claimed_at) * 1e6)::bigint, c.may_crash_worker, c.members, c.entries,
+           c.key, case when c.stopped_early then 0::bigint end, c.died, null::int
+      from trunkline._claim_messages(q, case when max_messages > 0 then max_messages
+                                             else trunkline._checked_count(max_messages) end,
+                                     q.lease, worker, isolate_crashes, skip_last_attempts, bytes_left,
+                                     claim_id => claim_id) c;
 end $$;
 
 -- Claims from one queue after another, at most its share, until it has max_messages or 16 MiB in all.
@@ -88,7 +99,7 @@ begin
     taken := 0;
     for claimed in
       select * from trunkline._claim_for_worker(queues[i], asked, worker, isolate_crashes, skip_last_attempts, fill_for,
-                                                claim_id, bytes_left)
+                                                claim_id, bytes_left => bytes_left)
     loop
       claimed.share := i - 1;
       return next claimed;
@@ -97,8 +108,8 @@ begin
         return;
       end if;
       continue when claimed.id is null;
-      taken := taken + coalesce(cardinality(claimed.bodies), 1);
-      bytes_left := bytes_left - coalesce(octet_length(claimed.body), pg_column_size(claimed.bodies));
+      taken := taken + claimed.members;
+      bytes_left := bytes_left - coalesce(octet_length(coalesce(claimed.body, claimed.entries)), 0);
       skip_last_attempts := skip_last_attempts or claimed.may_crash_worker;
     end loop;
     max_messages := max_messages - taken;
@@ -117,7 +128,7 @@ declare
   tokens bigint[];
 begin
   select array_agg(member.id), array_agg(leased.token) into ids, tokens
-    from (select m.id, m.members, m.token from trunkline._message m
+    from (select coalesce(m.first_id, m.id) as id, m.members, m.token from trunkline._message m
            where m.queue_id = q.id and m.lane = 0 and (m.visible_at, m.id) >= (f.visible_at[1], f.id[1])
              and m.visible_at is not null and m.claim_id = _undo_claim.claim_id
            order by m.visible_at, m.id) leased,

@@ -10,7 +10,7 @@ begin
     fetch kept into a;
     exit when not found;
     perform trunkline._insert_row(q, a.priority, stamp, stamp, trunkline._text_bytes(a.body, a.headers), a.body,
-                                  a.headers, a.key);
+                                  null, a.headers, a.key);
     sent := sent + 1;
   end loop;
   close kept;

@@ -1,4 +1,4 @@
--- Sending.
+-- Sending. The library's bodies come as text, which it has checked, and the server does not parse them.
 
 -- A run_at in the past means now: a row stamped earlier would lie behind the floor.
 create or replace function trunkline._due_at(stamp timestamptz, delay interval, run_at timestamptz) returns timestamptz
@@ -28,7 +28,26 @@ begin
                                                   array[key], array[unique_key]) s);
   end if;
   stamp := trunkline._stamp(q.id);
-  id := trunkline._insert_row(q, 3::smallint, stamp, stamp, trunkline._message_bytes(body, headers), body, headers);
+  id := trunkline._insert_row(q, 3::smallint, stamp, stamp, trunkline._message_bytes(body, headers), body, null, headers);
+  if trunkline._has_idle_worker(q.id) then
+    perform trunkline._wake(q);
+  end if;
+  return id;
+end $$;
+
+-- The library's plain case.
+create or replace function trunkline._send_text(queue text, body text, headers text) returns bigint language plpgsql as $$
+declare
+  q trunkline._queue;
+  stamp timestamptz;
+  id bigint;
+begin
+  select * into q from trunkline._queue x where lower(x.name) = lower(queue);
+  if not found or q.notify_channels is not null or getdatabaseencoding() <> 'UTF8' then
+    return (trunkline._send_texts(queue, array[body], array[headers], null, null, 3, null, null)).ids[1];
+  end if;
+  stamp := trunkline._stamp(q.id);
+  id := trunkline._insert_row(q, 3::smallint, stamp, stamp, trunkline._length(body, headers), null, body, headers::jsonb);
   if trunkline._has_idle_worker(q.id) then
     perform trunkline._wake(q);
   end if;
@@ -36,20 +55,20 @@ begin
 end $$;
 
 -- Ids are given in input order, but the rows are stored in order of unique key, so that two batches cannot deadlock.
-create or replace function trunkline._send_with_unique_keys(
-  q trunkline._queue, bodies jsonb[], headers jsonb[], keys text[], unique_keys text[], lane smallint,
-  stamp timestamptz, due timestamptz) returns table (id bigint, duplicate boolean) language plpgsql as $$
+create or replace function trunkline._store_with_unique_keys(
+  q trunkline._queue, lane smallint, stamp timestamptz, due timestamptz, bodies text[], headers text[], keys text[],
+  unique_keys text[], out ids bigint[], out duplicates boolean[]) language plpgsql as $$
 declare
   m trunkline._message;
   n int;
-  ids bigint[] := array_fill(null::bigint, array[cardinality(bodies)]);
-  duplicates boolean[] := array_fill(false, array[cardinality(bodies)]);
+  sent record;
 begin
+  ids := array_fill(null::bigint, array[cardinality(bodies)]);
+  duplicates := array_fill(false, array[cardinality(bodies)]);
   select q.id, lane, due, stamp, due + q.expire_after into m.queue_id, m.priority, m.due_at, m.enqueued_at, m.expires_at;
-  for n, m.id, m.body, m.headers, m.bytes, m.key, m.unique_key in
+  for n, m.id, m.body_text, m.headers, m.bytes, m.key, m.unique_key in
     select * from (
-      select x.n, nextval(trunkline._ids(q)), x.body, x.headers,
-             trunkline._message_bytes(x.body, x.headers), trunkline._optional_key('the key', x.key),
+      select x.n, nextval(trunkline._ids(q)), x.body, x.headers::jsonb, trunkline._length(x.body, x.headers), x.key,
              trunkline._optional_key('the unique key', x.unique_key) as unique_key
         from unnest(bodies, headers, keys, unique_keys) with ordinality x (body, headers, key, unique_key, n)) given
      order by given.unique_key collate "C", given.n
@@ -58,12 +77,64 @@ begin
       perform trunkline._insert_unless_taken(m);
       ids[n] := m.id;
     else
-      select * into id, duplicate from trunkline._send_unique(q, m);
-      ids[n] := id;
-      duplicates[n] := duplicate;
+      sent := trunkline._send_unique(q, m);
+      ids[n] := sent.id;
+      duplicates[n] := sent.duplicate;
     end if;
   end loop;
-  return query select unnest(ids), unnest(duplicates);
+end $$;
+
+-- A batch with no keys, as packs if it can be. Large bodies gain more from being compressed, each in its own row.
+create or replace function trunkline._store_batch(q trunkline._queue, lane smallint, stamp timestamptz, due timestamptz,
+                                                  bodies text[], headers text[]) returns bigint[] language plpgsql as $$
+begin
+  if cardinality(bodies) < trunkline._smallest_pack() or pg_column_size(bodies) / cardinality(bodies) > 65536
+     or getdatabaseencoding() <> 'UTF8' or pg_sequence_last_value(trunkline._ids(q)) > 9e15 then
+    return trunkline._insert_rows(q, lane, stamp, due, bodies, headers, null);
+  elsif headers is not null then
+    bodies := array(select trunkline._entry(given.body, given.headers)
+                      from (select unnest(bodies) as body, unnest(headers) as headers) given);
+  end if;
+  return trunkline._insert_packs(q, lane, stamp, due, bodies);
+end $$;
+
+-- The duplicates are null if there can be none.
+create or replace function trunkline._send_checked(
+  q trunkline._queue, bodies text[], headers text[], delay interval, run_at timestamptz, priority int, keys text[],
+  unique_keys text[], out ids bigint[], out duplicates boolean[]) language plpgsql as $$
+declare
+  lane smallint := trunkline._checked_priority(priority);
+  stamp timestamptz := trunkline._stamp(q.id);
+  due timestamptz := case when delay is null and run_at is null then stamp else trunkline._due_at(stamp, delay, run_at) end;
+begin
+  if keys is not null then
+    perform trunkline._optional_key('the key', k.key) from unnest(keys) k (key);
+  end if;
+  if num_nonnulls(variadic unique_keys) > 0 then
+    select * into ids, duplicates
+      from trunkline._store_with_unique_keys(q, lane, stamp, due, bodies, headers, keys, unique_keys);
+  -- Other sends may name the same run_at, and a pack would sort before them.
+  elsif num_nonnulls(variadic keys) > 0 or due = run_at then
+    ids := trunkline._insert_rows(q, lane, stamp, due, bodies, headers, keys);
+  else
+    ids := trunkline._store_batch(q, lane, stamp, due, bodies, headers);
+  end if;
+  perform trunkline._wake_for_new(q);
+end $$;
+
+create or replace function trunkline._send_texts(
+  queue text, bodies text[], headers text[], delay interval, run_at timestamptz, priority int, keys text[],
+  unique_keys text[], out ids bigint[], out duplicates boolean[]) language plpgsql as $$
+declare
+  sent record;
+begin
+  -- A character in an escape may not fit this database, which only parsing shows.
+  if getdatabaseencoding() <> 'UTF8' then
+    perform bodies::jsonb[];
+  end if;
+  sent := trunkline._send_checked(trunkline._queue_named(queue), bodies, headers, delay, run_at, priority, keys, unique_keys);
+  ids := sent.ids;
+  duplicates := sent.duplicates;
 end $$;
 
 create or replace function trunkline.send_batch(
@@ -72,9 +143,8 @@ create or replace function trunkline.send_batch(
 returns table (id bigint, duplicate boolean) language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_named(queue);
-  lane smallint := trunkline._checked_priority(priority);
-  stamp timestamptz := trunkline._stamp(q.id);
-  due timestamptz := trunkline._due_at(stamp, delay, run_at);
+  header_texts text[];
+  sent record;
 begin
   if bodies is null then
     perform trunkline._refuse('bodies is null', 'Give an array of JSON values. It may be empty.');
@@ -83,17 +153,11 @@ begin
        from (values ('headers', cardinality(headers)), ('keys', cardinality(keys)),
                     ('unique_keys', cardinality(unique_keys))) given (what, size)
       where given.size is not null;
+    header_texts := nullif(array(select case when h is not null then trunkline._checked_headers(h) end
+                                   from unnest(headers) h), '{}');
   end if;
-  if num_nonnulls(variadic unique_keys) > 0 then
-    return query select * from trunkline._send_with_unique_keys(q, bodies, headers, keys, unique_keys, lane, stamp, due);
-  elsif q.packed and coalesce(num_nonnulls(variadic keys), 0) = 0 then
-    return query select trunkline._send_packed(q, bodies, headers, lane, stamp, due), false;
-  else
-    if keys is not null then
-      perform trunkline._optional_key('the key', k.key) from unnest(keys) k (key);
-    end if;
-    return query select unnest(trunkline._insert_rows(q, lane, stamp, due, trunkline._sizes(bodies, headers), bodies,
-                                                      headers, keys)), false;
-  end if;
-  perform trunkline._wake_for_new(q);
+  sent := trunkline._send_checked(q, array(select trunkline._checked_body(b.body) from (select unnest(bodies) as body) b),
+                                  header_texts, delay, run_at, priority, keys, unique_keys);
+  return query select s.id, coalesce(s.duplicate, false)
+                 from (select unnest(sent.ids) as id, unnest(sent.duplicates) as duplicate) s;
 end $$;

@@ -1,6 +1,4 @@
 -- Ending an attempt: acknowledge, fail, release or cancel.
--- Each locks its rows in order of id, so that nothing deadlocks. A join by id, or id = ANY, can be planned as a scan
--- of the whole queue while the table is empty; a LATERAL look-up cannot, nor a join with _id_ranges.
 
 -- Takes the key of each row that is gone, and whether it had been admitted.
 create or replace function trunkline._after_removing_keyed(q trunkline._queue, keys text[], admitted boolean[]) returns void
@@ -15,9 +13,16 @@ create or replace function trunkline._remove(q trunkline._queue, places tid[]) r
 declare
   keys text[];
   admitted boolean[];
+  deleted int;
 begin
-  with gone as (delete from trunkline._message m where m.ctid = any (places) returning m.key, m.admitted)
-  select array_agg(gone.key), array_agg(gone.admitted) into keys, admitted from gone where gone.key is not null;
+  with gone as (delete from trunkline._message m where m.ctid = any (places) and (m.id > 0) is true
+                returning m.key, m.admitted)
+  select array_agg(gone.key) filter (where gone.key is not null),
+         array_agg(gone.admitted) filter (where gone.key is not null), count(*)
+    into keys, admitted, deleted from gone;
+  if deleted < cardinality(places) then
+    perform trunkline._drop_pack(m.ctid) from trunkline._message m where m.ctid = any (places);
+  end if;
   if keys is not null then
     perform trunkline._after_removing_keyed(q, keys, admitted);
   end if;
@@ -26,99 +31,96 @@ begin
   end if;
 end $$;
 
--- Locks the rows that these tokens still hold. Returns where each is stored and where it stands in ids, and the ids
--- of all their messages. The holder of a cancelled message is refused, and since it has now let go, that is removed.
-create or replace function trunkline._lock_held(q trunkline._queue, ids bigint[], tokens bigint[], keep_packs boolean,
-                                     out places tid[], out indexes int[], out held_ids bigint[])
+-- Whether an acknowledgement on this queue only deletes, unless the message has a key.
+create or replace function trunkline._acks_only_delete(q trunkline._queue) returns boolean language sql immutable as $$
+  select q.archive_for is null and q.max_leased is null
+$$;
+
+create or replace function trunkline._is_plain(m trunkline._message) returns boolean language sql immutable as $$
+  select m.first_id is null and m.members = 1 and m.key is null and not m.cancelled
+$$;
+
+-- Deletes the messages in these runs, and returns their ids, or null if there was none. A cancelled one counts as
+-- gone already, and is deleted only by its holder.
+create or replace function trunkline._delete_runs(q trunkline._queue, runs trunkline._id_run[]) returns bigint[]
 language plpgsql as $$
 declare
-  let_go tid[];
+  only_run trunkline._id_run := case when cardinality(runs) = 1 then runs[1] end;
+  pack record;
+  members bigint[];
+  deleted record;
 begin
-  if cardinality(ids) is distinct from cardinality(tokens) then
-    perform trunkline._check_pairs('tokens', cardinality(tokens), 'ids', cardinality(ids));
+  -- Mostly there is one run, which is in no pack or is all of one.
+  select m.ctid, m.xmin, m.first_id = only_run.first and m.first_id + m.members - 1 = only_run.last as is_named_whole
+    into pack from trunkline._message m
+   where m.queue_id = only_run.queue_id and trunkline._is_pack_near(m, only_run.first, only_run.last)
+     and (only_run.token is null or m.token = only_run.token)
+   order by m.id desc limit 1;
+  if found or only_run.first is null or q.packed then
+    if pack.is_named_whole is true and q.max_leased is null and trunkline._delete_if_intact(pack.ctid, pack.xmin) then
+      return array(select generate_series(only_run.first, only_run.last));
+    end if;
+    members := (trunkline._take_from_packs(q, runs, skip_locked => false, smallest_pack => null)).ids;
   end if;
-  if q.packed then
-    select array_agg(m.place) filter (where not m.cancelled), array_agg(m.n) filter (where not m.cancelled),
-           array_agg(m.place) filter (where m.cancelled)
-      into places, indexes, let_go
-      from trunkline._lock_packs(q, ids, tokens, keep_packs, skip_locked => false) m;
-    held_ids := nullif(array(
-      select generate_series(m.id, m.id + m.members - 1) from trunkline._message m where m.ctid = any (places)), '{}');
-  else
-    select array_agg(m.ctid) filter (where not m.cancelled), array_agg(given.n) filter (where not m.cancelled),
-           array_agg(given.id) filter (where not m.cancelled), array_agg(m.ctid) filter (where m.cancelled)
-      into places, indexes, held_ids, let_go
-      from (select distinct on (id, token) * from unnest(ids, tokens) with ordinality u (id, token, n)
-             order by id, token) given,
-           lateral (select x.ctid, x.cancelled from trunkline._message x
-                     where x.queue_id = q.id and x.id = given.id and x.token = given.token for update) m;
+  with gone as (
+    delete from trunkline._message m using unnest(runs) run
+     where trunkline._is_in_run(m, run) and (run.token is not null or not m.cancelled)
+    returning m.id, m.key, m.admitted, m.cancelled)
+  select array_agg(gone.id) filter (where not gone.cancelled) as ids,
+         array_agg(gone.key) filter (where gone.key is not null) as keys,
+         array_agg(gone.admitted) filter (where gone.key is not null) as admitted
+    into deleted from gone;
+  if deleted.keys is not null then
+    perform trunkline._after_removing_keyed(trunkline._queue_to_work(q.name), deleted.keys, deleted.admitted);
   end if;
-  if let_go is not null then
-    -- All at once, as the caller may go on to remove the others.
-    perform trunkline._lock_keys(q.id, array(select m.key from trunkline._message m
-                                              where m.ctid = any (places || let_go)));
-    perform trunkline._remove(q, let_go);
+  if q.max_leased is not null then
+    perform trunkline._wake(q);
   end if;
+  return nullif(members || deleted.ids, '{}');
 end $$;
 
--- Ranges of consecutive ids under one token, in order. A claim's ids are mostly one, and so take one index scan.
--- Join by queue_id = ANY (queue): a plain = would let the planner read the whole index, for its order.
-create or replace function trunkline._id_ranges(queue_id int, ids bigint[], tokens bigint[])
-returns table (queue int[], first bigint, last bigint, token bigint) language sql immutable as $$
-  select array[min(queue_id)], min(x.id), max(x.id), x.token
-    from (select u.id, u.token, u.id - dense_rank() over (partition by u.token order by u.id) as range
-            from (select unnest(ids) as id, unnest(tokens) as token) u where u.id > 0) x
-   group by x.token, x.range order by 2
-$$;
-
--- Whether an acknowledgement on this queue is a DELETE and no more, unless the message has a key.
-create or replace function trunkline._acks_plainly(q trunkline._queue) returns boolean language sql immutable as $$
-  select not q.packed and q.archive_for is null and q.max_leased is null
-$$;
-
 -- Returns the ids that were held, or null if none was. The archived ones are kept whatever the queue's setting.
-create or replace function trunkline._ack(queue text, ids bigint[], tokens bigint[], archived bigint[] default null)
+create or replace function trunkline._ack_in(q trunkline._queue, ids bigint[], tokens bigint[], archived bigint[])
 returns bigint[] language plpgsql as $$
 declare
-  q trunkline._queue := trunkline._queue_to_work(queue);
   held record;
 begin
-  if trunkline._acks_plainly(q) and coalesce(archived, '{}') = '{}' and cardinality(ids) = cardinality(tokens) then
-    with gone as (
-      delete from trunkline._message m using trunkline._id_ranges(q.id, ids, tokens) s
-       where m.queue_id = any (s.queue) and m.id between s.first and s.last and m.token = s.token
-      returning m.id, m.key, m.cancelled)
-    select array_agg(gone.id) filter (where not gone.cancelled) as held_ids,
-           array_agg(gone.key) filter (where gone.key is not null) as keys
-      into held from gone;
-    if held.keys is not null then
-      perform trunkline._after_removing_keyed(q, held.keys, array_fill(true, array[cardinality(held.keys)]));
-    end if;
-  else
+  if q.archive_for is not null or archived <> '{}' then
     held := trunkline._lock_held(q, ids, tokens, keep_packs => true);
-    if q.archive_for is not null or archived <> '{}' then
-      perform trunkline._keep(q, held.places, chosen => case when q.archive_for is null then archived end);
-    end if;
+    perform trunkline._keep(q, held.places, chosen => case when q.archive_for is null then archived end);
     perform trunkline._remove(q, held.places);
+    return held.held_ids;
+  elsif cardinality(ids) = 1 and cardinality(tokens) = 1 and trunkline._acks_only_delete(q) then
+    delete from trunkline._message m
+     where m.queue_id = q.id and m.id = ids[1] and m.token = tokens[1] and trunkline._is_plain(m);
+    if found then
+      return ids;
+    end if;
   end if;
-  return held.held_ids;
+  return trunkline._delete_runs(q, trunkline._id_runs(q.id, ids, coalesce(tokens, '{}')));
+end $$;
+
+create or replace function trunkline._ack(queue text, ids bigint[], tokens bigint[], archived bigint[] default null)
+returns bigint[] language plpgsql as $$
+begin
+  return trunkline._ack_in(trunkline._queue_to_work(queue), ids, tokens, archived);
 end $$;
 
 create or replace function trunkline.ack_batch(queue text, ids bigint[], tokens bigint[]) returns setof bigint
 language plpgsql as $$
 begin
-  return query select unnest(trunkline._ack(queue, ids, tokens));
+  return query select unnest(trunkline._ack_in(trunkline._queue_to_work(queue), ids, tokens, null));
 end $$;
 
 create or replace function trunkline.ack(queue text, id bigint, token bigint) returns boolean language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
 begin
-  if trunkline._acks_plainly(q) then
+  if trunkline._acks_only_delete(q) then
     delete from trunkline._message m
-     where m.queue_id = q.id and m.id = ack.id and m.token = ack.token and m.key is null and not m.cancelled;
+     where m.queue_id = q.id and m.id = ack.id and m.token = ack.token and trunkline._is_plain(m);
   end if;
-  return found or trunkline._ack(queue, array[id], array[token]) is not null;
+  return found or trunkline._ack_in(q, array[id], array[token], null) is not null;
 end $$;
 
 -- Between half of backoff_min * 2^attempt and all of it, and within the two settings.
@@ -154,6 +156,7 @@ begin
   ), retried as (
     update trunkline._message m
        set lane = m.priority, visible_at = failed.due, due_at = failed.due, token = null, holder = null,
+           body_text = trunkline._body_text(m), root_id = null,
            errors = trunkline._with_error(m.errors, m.attempt, failed.error)
       from failed
      where m.ctid = failed.place and not failed.final)
@@ -184,8 +187,10 @@ begin
   end if;
   due := trunkline._after(trunkline._stamp(q.id), checked_delay);
   update trunkline._message m
-     set lane = m.priority, visible_at = due, due_at = due, token = null, holder = null, attempt = m.attempt - 1
-   where m.ctid = any (held.places);
+     set lane = m.priority, visible_at = due + coalesce(p.stagger, '0'), due_at = due, token = null, holder = null,
+         attempt = m.attempt - 1, body_text = trunkline._body_text(m), root_id = case when m.id < 0 then m.root_id end
+    from unnest(held.places, trunkline._staggers(held.places)) p (place, stagger)
+   where m.ctid = p.place;
   perform trunkline._wake(q);
   return cardinality(held.held_ids);
 end $$;
@@ -220,9 +225,14 @@ end $$;
 create or replace function trunkline.run_now(queue text, id bigint) returns boolean language plpgsql as $$
 declare
   q trunkline._queue := trunkline._queue_to_work(queue);
-  locked trunkline._locked := trunkline._lock_one(q, id, token => null);
-  stamp timestamptz := trunkline._stamp(q.id);
+  locked trunkline._locked;
+  stamp timestamptz;
 begin
+  -- A member that is due already keeps its place in its pack.
+  if not exists (select from trunkline._row_with(q, run_now.id) m where m.id < 0 and m.visible_at <= clock_timestamp()) then
+    locked := trunkline._lock_one(q, id, token => null);
+  end if;
+  stamp := trunkline._stamp(q.id);
   update trunkline._message m set visible_at = stamp, due_at = stamp
    where m.ctid = locked.place and m.lane > 0 and m.visible_at > stamp;
   if not found then

@@ -8,7 +8,7 @@ create or replace function trunkline._entry_points() returns table (access text,
   select e.access, p.oid::regprocedure
     from (values
       ('any', '{schema_version, _queue_with, _schedules}'::name[]),
-      ('send', '{send, send_batch, publish}'),
+      ('send', '{send, send_batch, publish, _send_text, _send_texts}'),
       ('read', '{stats, doctor}'),
       ('read', '{_browse, _look_up, _dead_groups, _leases, _workers, _history_of}'),
       ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, archive, maintain,
@@ -72,6 +72,7 @@ language sql stable as $$
   select ('trunkline.' || s.new)::regproc::regprocedure, ('trunkline.' || s.old)::regproc::regprocedure
     from (values ('_claim_for_worker', '_poll_one'), ('_claim_from_queues', '_poll'), ('_fail_messages', '_fail_batch'),
                  ('_hand_over', '_poll_one'),
+                 ('_send_text', 'send'), ('_send_texts', 'send_batch'),
                  ('_maintain', 'maintain'), ('_keep_alive', '_poll_one'), ('_undo_claim', '_poll_one')) s (new, old)
 $$;
 

@@ -9,26 +9,28 @@ $$;
 
 -- A list from a place on, straight from an index. It may pass rows that do not belong, so that the caller can stop
 -- at any of them. With a key, the live states are one list.
-create or replace function trunkline._list(f trunkline._floor, list text, only_key text, after trunkline._place,
-                                moment timestamptz)
-returns table (lane smallint, at timestamptz, id bigint, belongs boolean, state text, attempt int, key text,
-               body jsonb, errors jsonb, holder text, since timestamptz) language sql stable as $$
-  select m.lane, m.visible_at, one.id, true, list, m.attempt, m.key, coalesce(one.body, m.body), m.errors, m.holder,
+create or replace function trunkline._list_from(f trunkline._floor, list text, only_key text, after trunkline._place,
+                                                moment timestamptz)
+returns table (lane smallint, at timestamptz, id bigint, sort_id bigint, belongs boolean, state text, attempt int,
+               key text, body jsonb, body_text text, errors jsonb, holder text, since timestamptz)
+language sql stable as $$
+  select m.lane, m.visible_at, one.id, sort.id, true, list, m.attempt, m.key, one.body, one.body_text, m.errors, m.holder,
          case list when 'leased' then m.claimed_at else m.visible_at end
-    from trunkline._rows_from(f, list, moment) m,
-         lateral (select generate_series(m.id, m.id + m.members - 1) as id, unnest(m.bodies) as body) one
+    from trunkline._rows_from(f, list, moment) m, trunkline._messages_in(m.queue_id, m.id) one,
+         -- A member sorts where its pack does.
+         lateral (select case when m.id < 0 then trunkline._pack_id(one.id, 1) else one.id end) sort (id)
    where list in ('ready', 'delayed', 'leased') and only_key is null
-     and (after.id is null or (m.lane, m.visible_at, one.id) > (after.lane, after.at, after.id))
+     and (after.id is null or (m.lane, m.visible_at, sort.id) > (after.lane, after.at, after.id))
   union all
-  (select 0::smallint, null::timestamptz, m.id, m.visible_at is null, list, m.attempt, m.key, m.body, m.errors,
-          m.holder, m.due_at
+  (select 0::smallint, null::timestamptz, m.id, m.id, m.visible_at is null, list, m.attempt, m.key, m.body, m.body_text,
+          m.errors, m.holder, m.due_at
      from trunkline._message m
     where list = 'waiting' and only_key is null and m.queue_id = f.queue_id and m.key is not null and not m.admitted
       and (m.key, m.id) > (coalesce(after.key, ''), coalesce(after.id, 0))
     order by m.key, m.id)
   union all
-  select m.part, null, m.id, not m.cancelled, trunkline._state(m.lane, m.visible_at, moment), m.attempt, m.key, m.body,
-         m.errors, m.holder,
+  select m.part, null, m.id, m.id, not m.cancelled, trunkline._state(m.lane, m.visible_at, moment), m.attempt, m.key,
+         m.body, m.body_text, m.errors, m.holder,
          case when m.lane = 0 and m.visible_at > moment then m.claimed_at else coalesce(m.visible_at, m.due_at) end
     from ((select 0::smallint as part, under_way.* from (
              select * from trunkline._message x
@@ -42,13 +44,14 @@ returns table (lane smallint, at timestamptz, id bigint, belongs boolean, state 
             order by x.key, x.id)) m
    where list not in ('dead', 'archived') and only_key is not null
   union all
-  (select 0::smallint, null::timestamptz, d.id, true, list, d.attempt, d.key, d.body, d.errors, null::text, d.died_at
+  (select 0::smallint, null::timestamptz, d.id, d.id, true, list, d.attempt, d.key, d.body, d.body_text, d.errors,
+          null::text, d.died_at
      from trunkline._dead_letter d
     where list = 'dead' and d.queue_id = f.queue_id and d.id < coalesce(after.id, 9223372036854775807)
     order by d.id desc)
   union all
-  (select 0::smallint, a.finished_at, a.id, a.expires_at > moment, list, a.attempt, a.key, a.body, null::jsonb,
-          null::text, a.finished_at
+  (select 0::smallint, a.finished_at, a.id, a.id, a.expires_at > moment, list, a.attempt, a.key, a.body, null::text,
+          null::jsonb, null::text, a.finished_at
      from trunkline._archive a
     where list = 'archived' and a.queue_id = f.queue_id
       and (a.finished_at, a.id) < (coalesce(after.at, 'infinity'), coalesce(after.id, 0))
@@ -66,7 +69,9 @@ declare
   moment timestamptz := clock_timestamp();
   deadline timestamptz := moment + budget;
   f trunkline._floor := trunkline._start_of(q.id, list, moment);
-  first_id bigint := trunkline._pack_start(q.packed, after.id);
+  -- Of the row that has the last message of the page before.
+  first_id bigint := case when after.id < 0 then greatest(after.id::numeric - 1024 * 1024, trunkline._lowest_id())
+                          when q.packed then after.id - 1023 else after.id end;
   m record;
 begin
   if after.lane between 0 and 5 and (after.at, first_id) > (f.visible_at[after.lane + 1], f.id[after.lane + 1]) then
@@ -79,14 +84,16 @@ begin
   for m in
     select * from (
       select l.*, l.belongs and (only_key is null or l.key is not distinct from only_key)
-                  and (body_text is null or strpos(lower(l.body::text), lower(body_text)) > 0)
+                  and (_browse.body_text is null
+                       or strpos(lower(trunkline._json(l.body, l.body_text)::text), lower(_browse.body_text)) > 0)
                   and (error_kind is null or trunkline._error_kind(l.errors) = error_kind) as matches
-        from trunkline._list(f, list, only_key, after, moment) l offset 0) tested
+        from trunkline._list_from(f, list, only_key, after, moment) l offset 0) tested
      where tested.matches or clock_timestamp() > deadline limit max_rows
   loop
-    select m.lane, m.at, case list when 'waiting' then m.key end, m.id into place.lane, place.at, place.key, place.id;
+    select m.lane, m.at, case list when 'waiting' then m.key end, m.sort_id into place.lane, place.at, place.key, place.id;
     select m.matches, m.id, m.state, m.attempt, m.key, m.holder, m.since,
-           case when pg_column_size(m.body) < 16384 then left(m.body::text, 200) end,
+           case when coalesce(pg_column_size(m.body), octet_length(m.body_text)) < 16384
+                then left(trunkline._json(m.body, m.body_text)::text, 200) end,
            split_part(left(m.errors -> -1 ->> 'error', 200), E'\n', 1)
       into matches, id, state, attempt, key, holder, since, preview, error;
     return next;
@@ -105,16 +112,13 @@ declare
 begin
   return query
     select trunkline._state(m.lane, m.visible_at, moment), m.attempt, m.priority, m.key collate "default",
-           m.unique_key collate "default", m.holder, coalesce(m.body, m.bodies[message_id - m.id + 1]),
-           coalesce(m.headers, m.member_headers[message_id - m.id + 1]), m.checkpoint, m.errors, m.enqueued_at,
-           m.visible_at, m.claimed_at, null::timestamptz, m.expires_at
-      from (select * from trunkline._message x
-             where x.queue_id = q.id and x.id between trunkline._pack_start(q.packed, message_id) and message_id
-             order by x.id desc limit 1) m
-     where m.id + m.members > message_id and not m.cancelled
+           m.unique_key collate "default", m.holder, trunkline._json(one.body, one.body_text), one.headers, m.checkpoint,
+           m.errors, m.enqueued_at, m.visible_at, m.claimed_at, null::timestamptz, m.expires_at
+      from trunkline._row_with(q, message_id) m, trunkline._messages_in(m.queue_id, m.id) one
+     where one.id = message_id and not m.cancelled
     union all
-    select 'dead', d.attempt, d.priority, d.key, d.unique_key, null, d.body, d.headers, d.checkpoint, d.errors,
-           d.enqueued_at, null, null, d.died_at, null
+    select 'dead', d.attempt, d.priority, d.key, d.unique_key, null, trunkline._json(d.body, d.body_text), d.headers,
+           d.checkpoint, d.errors, d.enqueued_at, null, null, d.died_at, null
       from trunkline._dead_letter d where d.queue_id = q.id and d.id = message_id
     union all
     (select 'archived', a.attempt, a.priority, a.key, null, null, a.body, a.headers, null, null, a.enqueued_at, null,
@@ -149,7 +153,9 @@ declare
 begin
   for q in select * from trunkline._queue loop
     f := trunkline._start_of(q.id, 'leased', moment);
-    return query select q.name, m.id, m.members, m.attempt, m.holder, m.claimed_at
-                   from trunkline._rows_from(f, 'leased', moment) m limit max_rows_per_queue;
+    return query select q.name, case when m.id > 0 then m.id else lower(trunkline._member_ids(m)) end, s.messages,
+                        m.attempt, m.holder, m.claimed_at
+                   from trunkline._rows_from(f, 'leased', moment) m, trunkline._size(m.queue_id, m.id, m.members) s
+                  where s.messages > 0 limit max_rows_per_queue;
   end loop;
 end $$;

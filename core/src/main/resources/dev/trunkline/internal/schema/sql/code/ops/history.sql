@@ -89,7 +89,7 @@ begin
     perform trunkline._age_history(period);
   end if;
   for s in
-    select d.*, q.packed, unbroken or q.created_at > period - interval '10 s' as comparable,
+    select d.*, unbroken or q.created_at > period - interval '10 s' as comparable,
            d.ready + d.delayed + d.leased + d.waiting as live,
            coalesce(pg_sequence_last_value(trunkline._sequence('ids', q.id)), 0) as last_id,
            coalesce(before.live, 0) as live_before, coalesce(before.last_id, 0) as last_id_before
@@ -105,7 +105,7 @@ begin
     insert into trunkline._history
     values (period, s.queue_id, 0, null, s.ready, s.delayed, s.leased, s.waiting, s.dead, s.oldest_ready_age,
             array_remove(s.estimated, 'dead') <> '{}',
-            case when s.comparable and not s.packed then greatest(s.last_id - s.last_id_before, 0) end,
+            case when s.comparable then greatest(s.last_id - s.last_id_before, 0) end,
             case when s.comparable then s.live - s.live_before end);
   end loop;
   return queue_ids[50];
@@ -128,7 +128,7 @@ returns table (queue text, at timestamptz, ready bigint, delayed bigint, leased 
      group by 1)
   select q.name, s.at, coalesce(h.ready, 0), coalesce(h.delayed, 0), coalesce(h.leased, 0), coalesce(h.waiting, 0),
          coalesce(h.dead, 0), coalesce(date_part('epoch', h.oldest_ready_age), 0), coalesce(h.estimated, false),
-         case when h.estimated and not q.packed then h.ids_used else greatest(gone.messages + h.growth, 0) end / s.seconds,
+         case when h.estimated then h.ids_used else greatest(gone.messages + h.growth, 0) end / s.seconds,
          gone.messages / s.seconds, h.failed / s.seconds, h.died / s.seconds,
          trunkline._percentiles(trunkline._sum_histograms(h.waits)),
          trunkline._percentiles(trunkline._sum_histograms(h.runs))

@@ -30,6 +30,7 @@ begin
   select * into upkeep.sweep_before, upkeep.sweep_width
     from trunkline._sweep(q, deadline, upkeep.sweep_before, upkeep.sweep_width);
   upkeep.sweep_after_key := trunkline._sweep_keys(q, upkeep.sweep_after_key);
+  perform trunkline._drop_empty_packs(q);
   select e.died, e.more into died, unfinished from trunkline._expire_messages(q) e;
   unfinished := true = any (array[unfinished, trunkline._forget_once_keys(q), trunkline._forget_unique_keys(q)]);
   update trunkline._upkeep u

@@ -46,8 +46,8 @@ begin
              where m.queue_id = queue_id and m.key is not null and not m.admitted order by m.key, m.id limit most) x;
   else
     f := trunkline._start_of(queue_id, state, moment);
-    select count(*), coalesce(sum(x.members), 0) into seen, messages
-      from (select m.members from trunkline._rows_from(f, state, moment) m limit most) x;
+    select count(*), coalesce(sum(x.messages), 0) into seen, messages
+      from (select s.messages from trunkline._rows_from(f, state, moment) m, trunkline._size(m.queue_id, m.id, m.members) s limit most) x;
   end if;
 end $$;
 
@@ -67,11 +67,12 @@ create or replace function trunkline._estimates(moment timestamptz) returns json
 begin
   return (
     select coalesce(jsonb_object_agg(e.queue_id || ' ' || e.state, to_jsonb(e)), '{}') from (
-      select m.queue_id, m.state, sum(p.weight) as rows, sum(p.weight * m.members) as messages,
+      select m.queue_id, m.state, sum(p.weight) as rows, sum(p.weight * m.messages) as messages,
              min(p.first) < max(p.first) as widespread
         from trunkline._sample_pages('trunkline._message') p, lateral (
-          select x.queue_id, trunkline._state(x.lane, x.visible_at, moment) as state, x.members::bigint
-            from trunkline._message x where x.ctid >= p.first and x.ctid <= p.last and not x.cancelled offset 0) m
+          select x.queue_id, trunkline._state(x.lane, x.visible_at, moment) as state, s.messages::bigint
+            from trunkline._message x, trunkline._size(x.queue_id, x.id, x.members) s
+           where x.ctid >= p.first and x.ctid <= p.last and not x.cancelled offset 0) m
        group by 1, 2
       union all
       select d.queue_id, 'dead', sum(p.weight), sum(p.weight), min(p.first) < max(p.first)
@@ -122,7 +123,7 @@ begin
       from trunkline._lanes(trunkline._floor_of(depth.queue_id)) l, lateral (
         select m.visible_at from trunkline._message m
          where m.queue_id = depth.queue_id and m.lane = l.lane and (m.visible_at, m.id) >= (l.visible_at, l.id)
-           and m.visible_at <= moment and not m.cancelled
+           and m.visible_at <= moment and not m.cancelled and (select s.messages > 0 from trunkline._size(m.queue_id, m.id, m.members) s)
          order by m.visible_at, m.id limit 1) head;
     return next depth;
   end loop;

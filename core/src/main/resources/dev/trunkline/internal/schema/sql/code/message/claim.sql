@@ -1,0 +1,142 @@
+-- Claiming. A claim picks the first due rows, lane by lane, and moves them to lane 0 under a new token.
+-- Lane 0 is read first, so a message whose lease ran out comes back at the head of its queue.
+-- That is all there is to a plain claim. One that meets anything else goes by way of claim_sorting.sql.
+
+-- Whether a claim must take a closer look at this due row. Null means no.
+create or replace function trunkline._needs_screening(m trunkline._message, moment timestamptz) returns boolean
+language sql immutable as $$
+  select m.lane = 0 or m.key is not null and not m.admitted or m.expires_at <= moment
+$$;
+
+-- Locks the first due rows, until their weights reach a limit, since each row that is locked is kept from other claims.
+-- A message weighs 1 if it may have to be set aside, and otherwise sure_weight. Packs are picked but not locked.
+-- It is marked stable only so that it is inlined: it gives one row, in a FROM clause.
+create or replace function trunkline._pick_due(q trunkline._queue, f trunkline._floor, moment timestamptz,
+                                               skipped_attempt int, most int, sure_weight int, passed tid[])
+returns setof trunkline._pick language sql stable as $$
+  select array_agg(x.ctid), sum(x.weight), sum(x.bytes), bool_or(x.is_pack), bool_or(x.needs_screening),
+         max(x.attempt) filter (where x.lane = 0), min(x.visible_at)
+    from (select due.*, generate_series(1, due.weight) as n
+            from trunkline._lanes(f) l, lateral (
+              select m.ctid, m.xmin, m.id, m.lane, m.visible_at, m.attempt, m.bytes,
+                     m.id < 0 or m.bodies is not null as is_pack, trunkline._needs_screening(m, moment) as needs_screening,
+                     greatest(m.members, 1) * case when sure_weight = 1 or m.key is not null and not m.admitted
+                                                        or trunkline._must_retire(m, q, moment)
+                                                   then 1 else sure_weight end as weight
+                from trunkline._message m
+               where m.queue_id = q.id and m.lane = l.lane
+                 and (m.visible_at, m.id) >= (l.visible_at, l.id) and m.visible_at <= moment and m.ctid <> all (passed)
+                 and (m.lane > 0 or m.attempt is distinct from skipped_attempt
+                                    and not trunkline._lease_is_spared(m.claim_id, moment))
+               order by m.visible_at, m.id offset 0) due
+           where due.id < 0 or exists (select from trunkline._message same
+                                        where same.ctid = due.ctid and same.xmin = due.xmin for update skip locked)
+           limit most) x
+   where x.n = 1
+$$;
+
+-- For isolate_crashes and skip_last_attempts, see claim_sorting.sql.
+-- A caller with an order of its own locks due messages itself, each in an ordinary row, and passes them as chosen.
+create or replace function trunkline._claim_messages(
+  q trunkline._queue, wanted int, lease interval, worker text, isolate_crashes boolean, skip_last_attempts boolean,
+  bytes_left bigint default 16777216, chosen tid[] default null, claim_id bigint default null)
+returns setof trunkline._claim_row language plpgsql as $$
+#variable_conflict use_variable
+declare
+  f trunkline._floor := trunkline._floor_for_claims(q.id);
+  skipped_attempt int := case when skip_last_attempts then q.max_attempts - 1 end;
+  allowed int := wanted;
+  started timestamptz;
+  pick trunkline._pick;
+  summary trunkline._claim_row;
+  staggers interval[];
+  stamp timestamptz;
+  token bigint;
+begin
+  if trunkline._is_limited(q) then
+    allowed := trunkline._allowance(q, trunkline._floor_of(q.id), wanted, skipped_attempt);
+  end if;
+  started := clock_timestamp();
+  if chosen is null then
+    select * into pick from trunkline._pick_due(q, f, started, skipped_attempt, allowed, 1, '{}');
+  else
+    pick := (nullif(chosen[:allowed], '{}'), 0, 0, false, true, null, null);
+  end if;
+  if pick.needs_screening or pick.bytes > bytes_left
+     or pick.has_packs is true and (pick.weight > allowed or not trunkline._lock_if_intact(pick.places)) then
+    select * into pick.places, pick.weight, pick.has_packs, summary.stopped_early, summary.died
+      from trunkline._sort_out(q, f, pick, started, skipped_attempt, wanted, allowed, isolate_crashes, bytes_left,
+                               may_unpack => claim_id is not null and wanted < trunkline._smallest_pack());
+  end if;
+
+  if pick.places is not null then
+    if pick.has_packs and cardinality(pick.places) > 1 then
+      staggers := trunkline._staggers(pick.places);
+    end if;
+    stamp := trunkline._stamp(q.id);
+    token := nextval('trunkline._tokens');
+    if q.rate_limit is not null then
+      perform trunkline._count_against_rate(q, stamp, pick.places);
+    end if;
+    return query
+      update trunkline._message m
+         set lane = 0, visible_at = trunkline._after(stamp, lease) + coalesce(p.stagger, '0'), claimed_at = stamp,
+             token = token, claim_id = claim_id, holder = worker, admitted = m.key is not null,
+             attempt = least(m.attempt, 2147483646) + 1, due_at = case when m.lane = 0 then m.visible_at else m.due_at end,
+             errors = case when m.lane = 0
+                           then trunkline._with_error(m.errors, m.attempt, trunkline._lapse_error(m.holder))
+                           else m.errors end
+        from (select unnest(pick.places) as place, unnest(staggers) as stagger) p
+       where m.ctid = p.place
+      returning coalesce(m.first_id, m.id), m.token, m.attempt, m.body, trunkline._body_text(m), m.headers,
+                m.key collate "default", m.checkpoint, m.enqueued_at, m.due_at, m.claimed_at, m.visible_at,
+                coalesce(pick.lapsed_attempt is not null and m.attempt >= q.max_attempts, false), m.members,
+                case when m.id < 0 then trunkline._entries(m.queue_id, m.root_id, m.first_id, m.members) end,
+                null::boolean, null::int;
+  end if;
+
+  -- On a quiet queue once in some 17 messages, so that few of them wait for it. Tokens serve as the dice.
+  -- Behind a backlog always, since the doctor takes a floor that has risen as the sign of a worker.
+  if trunkline._floor_is_stale(f, started, coalesce(stamp, clock_timestamp()),
+                               busy => coalesce(token % 17, 0) < pick.weight or pick.first_due < started - interval '1 s') then
+    perform trunkline._raise_floor(q.id, from_scratch => false);
+  end if;
+  if summary.stopped_early or summary.died > 0 then
+    return next summary;
+  end if;
+end $$;
+
+-- The messages of a claim's row, for callers in SQL.
+create or replace function trunkline._claimed_messages(first bigint, members int, entries text, body jsonb,
+                                                       body_text text, headers jsonb)
+returns table (id bigint, body jsonb, headers jsonb) language sql immutable as $$
+  select one.id, trunkline._json($4, coalesce(body_text, one.body)), coalesce($6, one.headers::jsonb)
+    from trunkline._split_entries(first, members, entries) one
+$$;
+
+create or replace function trunkline._checked_count(max_messages int) returns int language plpgsql as $$
+begin
+  if max_messages is null or max_messages < 1 then
+    perform trunkline._refuse(format('max_messages is %s', coalesce(max_messages::text, 'null')),
+      'Ask for 1 message or more.');
+  end if;
+  return max_messages;
+end $$;
+
+create or replace function trunkline.receive(
+  queue text, max_messages int default 1, lease interval default null, worker text default null)
+returns table (id bigint, token bigint, attempt int, body jsonb, headers jsonb, key text, checkpoint jsonb,
+               enqueued_at timestamptz, waited interval, leased_until timestamptz)
+language plpgsql as $$
+declare
+  q trunkline._queue := trunkline._queue_to_work(queue);
+begin
+  if lease is not null or (max_messages > 0) is not true then
+    perform trunkline._checked_count(max_messages), trunkline._checked_duration('lease', lease);
+  end if;
+  return query
+    select one.id, c.token, c.attempt, one.body, one.headers, c.key, c.checkpoint, c.enqueued_at,
+           c.claimed_at - c.due_at, c.leased_until
+      from trunkline._claim_messages(q, max_messages, coalesce(lease, q.lease), left(worker, 200), false, false) c,
+           trunkline._claimed_messages(c.id, c.members, c.entries, c.body, c.body_text, c.headers) one;
+end $$;
