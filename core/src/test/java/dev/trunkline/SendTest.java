@@ -8,7 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.trunkline.internal.Engines;
+import dev.trunkline.internal.db.Database;
+import dev.trunkline.internal.store.ClaimRequest;
+import dev.trunkline.internal.store.LeasedMessage;
+import dev.trunkline.internal.store.QueueStore;
 import dev.trunkline.support.JavaTest;
 import dev.trunkline.support.Session;
 import java.math.BigDecimal;
@@ -22,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SendTest extends JavaTest {
     record Invoice(String customer, BigDecimal total, BigInteger number, Instant due) {}
@@ -40,6 +48,51 @@ class SendTest extends JavaTest {
         assertThat(invoices.receive(5, Duration.ZERO))
                 .extracting(Delivery::body)
                 .containsExactly(invoice, invoice, invoice);
+    }
+
+    /** Written as it is, so that Jackson vouches for nothing. */
+    record Raw(@JsonValue @JsonRawValue String json) {}
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 40})
+    void aBodyIsKeptByteForByteThroughDeathAndRedrive(int count) {
+        String json = " {\"b\" :1.50e+1,\r\n\t\"a\":\"\\u00e9é\\u001e\", \"b\":[ ]}\n";
+        trunkline.queue("jobs", Raw.class).sendBatch(Collections.nCopies(count, new Raw(json)));
+        db.run("select trunkline.fail('jobs', id, token, 'no', permanent => true) from trunkline.receive('jobs')");
+        db.run("select trunkline.redrive_all('jobs')");
+        var store = new QueueStore(new Database(db.pool(config -> {})));
+
+        var all = new ClaimRequest(
+                List.of(new ClaimRequest.Share("jobs", 99)), 99, ClaimRequest.CrashGuard.NONE, Duration.ZERO);
+        assertThat(store.claim(List.of(), all).messages())
+                .extracting(LeasedMessage::body)
+                .hasSize(count)
+                .containsOnly(json);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "{",
+                "1 2",
+                "{}{}",
+                "[1,]",
+                "NaN",
+                " null",
+                "'a'",
+                "01",
+                "1e131072",
+                "1e-16384",
+                "\"\\u0000\"",
+                "\"\\ud800\"",
+                "1\u001e2"
+            })
+    void whatSqlCouldNotReceiveIsRefusedThoughTheServerParsesNothing(String json) {
+        var jobs = trunkline.queue("jobs", Raw.class);
+
+        assertThatThrownBy(() -> jobs.send(new Raw(json))).isInstanceOf(IllegalArgumentException.class);
+        assertThat(counts()).isEmpty();
     }
 
     @Test

@@ -108,7 +108,7 @@ public final class Json {
     }
 
     /**
-     * Makes the checks of checks.sql and of {@code jsonb}. The server stores a body unparsed, and a client in SQL must be
+     * Makes the checks of checks.sql and of the type jsonb. The server stores a body unparsed, and a client in SQL must be
      * able to receive it. Even Jackson's own output is read again, since a serializer may write anything.
      */
     public static void check(String what, String json, int maxBytes) {
