@@ -7,7 +7,7 @@ trunkline:
       rate-limit: { count: 100, period: 1s }
       worker: { concurrency: 8, timeout: 5m }
     page-views:
-      packed: true
+      max-attempts: 3
   schedules:
     weekly-report:
       cron: 0 3 * * MON

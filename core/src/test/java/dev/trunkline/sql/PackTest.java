@@ -216,10 +216,82 @@ class PackTest extends DatabaseTest {
         ackAll(db, held.subList(1, 20));
         maintain();
         call("fail", held.get(0), "'no'", "null", "true");
-        maintain();
+        await().until(() -> {
+            maintain();
+            return rowSizes().isEmpty();
+        });
 
         assertThat(db.text("select body from trunkline.dead_letters")).isEqualTo(longBody(1));
-        assertNothingIsLeft();
+    }
+
+    @Test
+    void emptyRootsAreNotInTheWayOfClaimsAndDoNotPileUpWithoutMaintenance() {
+        for (int i = 0; i < 30; i++) {
+            sendLong(20);
+            ackAll(db, Stream.of(receive(10), receive(10)).flatMap(List::stream).toList());
+        }
+
+        assertThat(db.numbers("select lane from trunkline._message")).containsExactly(6L);
+    }
+
+    @Test
+    void manyScatteredMembersOfSharedPacksCannotUseUpTheServersLocks() {
+        send(5 * 1024);
+        List<Held> held = receive(5 * 1024);
+        Session open = db.begin();
+        ackAll(open, held.stream().filter(one -> one.id() % 1024 == 1).toList());
+        Session greedy = db.begin();
+        var acking = Together.start(
+                1,
+                i -> ackAll(
+                        greedy, held.stream().filter(one -> one.id() % 2 == 0).toList()));
+        awaitSomeoneBlocked();
+        open.run("commit");
+        acking.join();
+
+        assertThat(greedy.number("select count(*) from pg_locks where pid = pg_backend_pid()"))
+                .isLessThan(1200);
+    }
+
+    @Test
+    void anOldSnapshotFailsWhereItWouldWaitForAnotherMember() {
+        send(100);
+        receive(db.begin(), 5);
+        Session old = impatient();
+        old.run("begin isolation level repeatable read");
+
+        assertThatThrownBy(
+                        () -> old.run(
+                                "select trunkline._delete_runs(q, trunkline._id_runs(q.id, '{20}', null)) from trunkline._queue q"))
+                .hasMessageContaining("could not serialize");
+    }
+
+    @Test
+    void twoCallsThatFollowAMemberToItsNewPackDoNotDeadlock() {
+        send(100);
+        send(100);
+        String delete =
+                "select trunkline._delete_runs(q, trunkline._id_runs(q.id, ?::bigint[], null)) from trunkline._queue q";
+        Session claimer = db.begin();
+        receive(claimer, 20);
+        Session other = db.begin();
+        other.run(delete, "{160}");
+        String waitsFor = "select count(*) from pg_stat_activity where ?::int = any (pg_blocking_pids(pid))";
+        long otherPid = other.number("select pg_backend_pid()");
+        Session first = db.session();
+        long firstPid = first.number("select pg_backend_pid()");
+
+        var one = Together.start(1, i -> first.run(delete, "{1,150,160}"));
+        awaitSomeoneBlocked();
+        claimer.run("commit");
+        await().until(() -> db.number(waitsFor, otherPid) == 1);
+        var two = Together.start(1, i -> db.session().run(delete, "{1,150}"));
+        await().until(() -> db.number(waitsFor, firstPid) == 1);
+        other.run("commit");
+        one.join();
+        two.join();
+
+        assertThat(counts()).isEqualTo("178 ready, 19 leased");
     }
 
     @Test

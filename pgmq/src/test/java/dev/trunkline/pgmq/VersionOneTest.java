@@ -114,16 +114,20 @@ class VersionOneTest {
 
     @Test
     void theMembersOfAnOldPackCanBeNamedAndComeBeforeThoseOfANewOne() {
-        db.run("select trunkline.send_batch('packed', array_fill('0'::jsonb, '{20}'))");
+        try (TestDatabase own = VersionOne.database()) {
+            own.open().close();
+            own.run("select trunkline.send_batch('packed', array_fill('0'::jsonb, '{20}'))");
 
-        assertThat(db.numbers("select msg_id from pgmq.read('packed', 60, 5, '40')"))
-                .containsExactly(40L);
-        assertThat(db.is("select trunkline.cancel('packed', 22) and pgmq.delete('packed', 3)"))
-                .isTrue();
-        assertThat(db.rows("select id, body from trunkline.receive('packed', 2)"))
-                .containsExactly("21|21", "23|23");
-        assertThat(db.numbers("select id from trunkline.receive('packed', 28)")).endsWith(50L, 1025L, 1026L);
-        assertThat(db.number("select trunkline.purge('packed')")).isEqualTo(68);
+            assertThat(own.numbers("select msg_id from pgmq.read('packed', 60, 5, '40')"))
+                    .containsExactly(40L);
+            assertThat(own.is("select trunkline.cancel('packed', 22) and pgmq.delete('packed', 3)"))
+                    .isTrue();
+            assertThat(own.rows("select id, body from trunkline.receive('packed', 2)"))
+                    .containsExactly("21|21", "23|23");
+            assertThat(own.numbers("select id from trunkline.receive('packed', 28)"))
+                    .endsWith(50L, 1025L, 1026L);
+            assertThat(own.number("select trunkline.purge('packed')")).isEqualTo(68);
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -25,6 +26,9 @@ public final class Json {
     private static final int MAX_DEPTH = 100;
     private static final int MAX_WHOLE_DIGITS = 131_072;
     private static final int MAX_DECIMAL_PLACES = 16_383;
+
+    /** The group matches a broken one. Jackson takes some letters beyond ASCII for digits there. */
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[^u]|u\\p{XDigit}{4}|(u))");
 
     private static volatile @Nullable Json standard;
 
@@ -114,6 +118,10 @@ public final class Json {
     public static void check(String what, String json, int maxBytes) {
         Text.requireStorable(what, json);
         boolean hasEscapes = json.contains("\\u");
+        if (hasEscapes && ESCAPE.matcher(json).results().anyMatch(escape -> escape.group(1) != null)) {
+            throw new IllegalArgumentException(
+                    what + " has a \\u with no four hexadecimal digits after it. Correct it.");
+        }
         long bytes = json.getBytes(UTF_8).length;
         int values = 0;
         try (JsonParser parser = standard().mapper.tokenStreamFactory().createParser(ObjectReadContext.empty(), json)) {

@@ -102,7 +102,7 @@ class ShopTest {
         assertThat(jdbc.queryForList(
                         "select concat_ws(' ', queue, max_attempts, backoff_min, backoff_max, rate_limit, packed) from trunkline.queues",
                         String.class))
-                .contains("invoices 8 00:00:30 00:30:00 100 f", "page-views 20 00:00:01 01:00:00 t");
+                .contains("invoices 8 00:00:30 00:30:00 100 f", "page-views 3 00:00:01 01:00:00 f");
         assertThat(text("select concat_ws(' ', schedule, queue, cron, zone, body) from trunkline.schedules"))
                 .isEqualTo("weekly-report reports 0 3 * * MON Europe/London {\"days\": 7}");
     }

@@ -19,7 +19,9 @@ end if;
 \ir code/base/wake.sql
 \ir code/message/packs.sql
 \ir code/message/insert.sql
+\ir code/message/pack_locks.sql
 \ir code/message/pack_members.sql
+\ir code/message/pack_removal.sql
 \ir code/message/old_packs.sql
 \ir code/message/by_id.sql
 \ir code/message/leases.sql

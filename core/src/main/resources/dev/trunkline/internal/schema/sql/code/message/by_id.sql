@@ -61,9 +61,11 @@ begin
       taken := trunkline._take_members(pack.ctid, pack.wanted, 1024, skip_locked, smallest_pack);
       ids := ids || array(select generate_series(lower(run), upper(run) - 1) from unnest(taken.ids) run);
       places := places || taken.places;
-      has_moved := has_moved or taken.ids <> pack.wanted;
+      -- Their new pack may come before the next of these.
+      has_moved := taken.ids <> pack.wanted and not skip_locked;
+      exit when has_moved;
     end loop;
-    exit when skip_locked or not has_moved;
+    exit when not has_moved;
   end loop;
 end $$;
 

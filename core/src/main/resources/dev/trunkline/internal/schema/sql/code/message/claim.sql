@@ -20,7 +20,7 @@ returns setof trunkline._pick language sql stable as $$
             from trunkline._lanes(f) l, lateral (
               select m.ctid, m.xmin, m.id, m.lane, m.visible_at, m.attempt, m.bytes,
                      m.id < 0 or m.bodies is not null as is_pack, trunkline._needs_screening(m, moment) as needs_screening,
-                     greatest(m.members, 1) * case when sure_weight = 1 or m.key is not null and not m.admitted
+                     m.members * case when sure_weight = 1 or m.key is not null and not m.admitted
                                                         or trunkline._must_retire(m, q, moment)
                                                    then 1 else sure_weight end as weight
                 from trunkline._message m

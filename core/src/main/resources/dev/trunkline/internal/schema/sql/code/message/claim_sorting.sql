@@ -54,7 +54,7 @@ begin
       places := array_append(places, m.place);
     end if;
     messages := messages + count;
-    bytes := bytes + m.bytes::bigint * count / greatest(m.members, 1);
+    bytes := bytes + m.bytes::bigint * count / m.members;
   end loop;
 end $$;
 

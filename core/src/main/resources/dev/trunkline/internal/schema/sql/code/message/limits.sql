@@ -102,7 +102,7 @@ declare
 begin
   select sum(x.messages) as held, min(x.visible_at) as first_end into leases
     from (select (select * from trunkline._size(m.queue_id, m.id, m.members)), m.visible_at from trunkline._message m
-           where m.queue_id = q.id and m.lane = 0 and m.visible_at > moment and m.members > 0
+           where m.queue_id = q.id and m.lane = 0 and m.visible_at > moment
            order by m.visible_at, m.id limit coalesce(q.max_leased, 0)) x;
   return greatest(case when q.paused then 'infinity'::timestamptz end,
                   case when rate.claimed >= q.rate_limit then rate.frees_at end,

@@ -36,9 +36,13 @@ create or replace function trunkline._id_span(first bigint, ids int) returns int
   select int8multirange(int8range(first, first + ids))
 $$;
 
+create or replace function trunkline._is_scattered(ids int8multirange) returns boolean language sql immutable as $$
+  select ids <> int8multirange(range_merge(ids))
+$$;
+
 create or replace function trunkline._id_count(ids int8multirange) returns int language plpgsql immutable as $$
 begin
-  if ids = int8multirange(range_merge(ids)) then
+  if not trunkline._is_scattered(ids) then
     return coalesce(upper(ids) - lower(ids), 0);
   end if;
   return (select sum(upper(run) - lower(run)) from unnest(ids) run);

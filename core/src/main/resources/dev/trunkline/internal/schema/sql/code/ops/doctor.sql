@@ -25,7 +25,7 @@ begin
   -- Workers leave no record, but their claims do: a floor that has risen, a lease, or a limit that is used up.
   elsif (trunkline._floor_of(q.id)).raised_at > moment - patience
      or (select m.visible_at from trunkline._message m
-          where m.queue_id = q.id and m.lane = 0 and m.visible_at > moment and m.members > 0
+          where m.queue_id = q.id and m.lane = 0 and m.visible_at > moment
           order by m.visible_at desc, m.id desc limit 1) is not null
      or trunkline._opens_at(q, moment) is not null then
     return query select 'note', backlog || ', though it has workers.',

@@ -32,7 +32,8 @@ begin
   upkeep.sweep_after_key := trunkline._sweep_keys(q, upkeep.sweep_after_key);
   perform trunkline._drop_empty_packs(q);
   select e.died, e.more into died, unfinished from trunkline._expire_messages(q) e;
-  unfinished := true = any (array[unfinished, trunkline._forget_once_keys(q), trunkline._forget_unique_keys(q)]);
+  unfinished := true = any (array[unfinished, trunkline._forget_once_keys(q), trunkline._forget_unique_keys(q),
+                                  trunkline._drop_unused_roots(q.id, '-infinity', 500)]);
   update trunkline._upkeep u
      set next_at = clock_timestamp() + case when unfinished then interval '1 us' else trunkline._upkeep_interval() end,
          sweep_before = upkeep.sweep_before, sweep_width = upkeep.sweep_width,
