@@ -30,6 +30,8 @@ public final class Json {
     /** The group matches a broken one. Jackson takes some letters beyond ASCII for digits there. */
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[^u]|u\\p{XDigit}{4}|(u))");
 
+    private static final FlatTypes FLAT = new FlatTypes();
+
     private static volatile @Nullable Json standard;
 
     private final JsonMapper mapper;
@@ -80,6 +82,15 @@ public final class Json {
     public String write(String what, @Nullable Object value, int maxBytes) {
         try {
             String json = mapper.writeValueAsString(value);
+            // Reading it again would take as long as writing it.
+            boolean plainlyFine = equals(standard)
+                    && value != null
+                    && FLAT.get(value.getClass())
+                    && json.length() < maxBytes / 4
+                    && !json.contains("\\u");
+            if (plainlyFine) {
+                return Text.requireStorable(what, json);
+            }
             check(what, json, maxBytes);
             return json;
         } catch (JacksonException e) {
