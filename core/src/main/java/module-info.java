@@ -15,6 +15,7 @@ module dev.trunkline {
             dev.trunkline.testkit;
     exports dev.trunkline.internal.check to
             dev.trunkline.cli,
+            dev.trunkline.dashboard,
             dev.trunkline.spring,
             dev.trunkline.testkit;
     exports dev.trunkline.internal.db to

@@ -16,4 +16,7 @@
   @else
     @template.part.noDead()
   @endfor
+  @if(all.size() == DeadGroups.MOST_QUEUES)
+    <p class="note">These are the first ${all.size()} queues. <a href="/?sort=dead">List all by their dead letters</a></p>
+  @endif
 `)

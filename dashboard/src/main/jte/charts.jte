@@ -4,10 +4,12 @@
 @param Queue queue
 @param History recent
 @param History history
+@param java.util.List<Finding> findings
 @param java.time.Instant now
-!{Health health = Health.of(queue, recent);}
+!{Health health = Health.of(queue, recent, findings);}
 @template.part.layout(frame = frame, title = queue.name(), section = "Queues", charts = true, content = @`
-  @template.part.queueHead(frame = frame, queue = queue, tab = "Charts")
+  @template.part.queueHead(frame = frame, queue = queue.name(), paused = queue.paused(), tab = "Charts")
+  @if(!findings.isEmpty())@template.part.findings(findings = findings, linked = false)@endif
   <div id="totals" class="tiles">
     @for(State state : State.counted())
       <div class="tile">
@@ -33,7 +35,7 @@
     </nav>
   </div>
   <div id="charts" class="charts">
-    @for(Chart chart : Chart.all(history, now))
+    @for(Chart chart : Chart.all(queue, history, recent, now))
       <figure id="${Format.id(chart.title())}" class="card" data-chart="${chart.json()}">
         <figcaption><h2>${chart.title()}</h2> <small>${chart.note()}</small></figcaption>
         @if(chart.json() != null)

@@ -48,7 +48,7 @@
         <dt>Attempts</dt><dd>${message.attempt()}</dd>
         <dt>Priority</dt><dd>${message.priority()}</dd>
         @if(message.key() != null)
-          <dt>Key</dt><dd><a href="${Link.key(queue, state, message.key())}">${message.key()}</a></dd>
+          <dt>Key</dt><dd><a href="${Link.key(queue, message.key())}">${message.key()}</a></dd>
         @endif
         @if(message.uniqueKey() != null)<dt>Unique key</dt><dd>${message.uniqueKey()}</dd>@endif
         @if(state == State.LEASED)

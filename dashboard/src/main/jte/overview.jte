@@ -1,13 +1,13 @@
 @import dev.trunkline.dashboard.internal.data.*
 @import dev.trunkline.dashboard.internal.view.*
-@import java.util.List
 @param Frame frame
-@param List<Queue> queues
-@param java.util.Map<String, History> recent
-@param List<Finding> findings
+@param Overview overview
+!{Survey survey = overview.survey();}
+!{Overview.Choice choice = overview.choice();}
 @template.part.layout(frame = frame, title = "Queues", section = "Queues", content = @`
   <div class="heading"><h1>Queues</h1></div>
-  @if(queues.isEmpty())
+  @template.part.doctor(findings = overview.findings())
+  @if(survey.queues().isEmpty())
     @template.part.empty(title = "No queues yet", help = @`
       Make one with <code>./trunkline create emails</code>, or <code>trunkline.queue("emails", Email.class)</code> in
       Java. It appears here at once.
@@ -15,69 +15,40 @@
   @else
     <div id="totals" class="tiles">
       @for(State state : State.counted())
-        !{Count total = queues.stream().map(queue -> queue.count(state)).reduce(Count.ZERO, Count::plus);}
-        <div class="tile"><span class="dot ${state.word()}">${state.title()}</span><b>${Format.count(total)}</b></div>
+        <div class="tile"><span class="dot ${state.word()}">${state.title()}</span><b>${Format.count(survey.total(state))}</b></div>
       @endfor
     </div>
-    <div id="queues" class="card">
-      <table class="queues">
-        <thead>
-          <tr>
-            <th>Queue</th>
-            <th>Status</th>
-            @for(State state : State.counted())<th class="number">${state.title()}</th>@endfor
-            <th class="number">Oldest</th>
-            <th class="number">In</th>
-            <th class="number">Out</th>
-            <th>Backlog</th>
-          </tr>
-        </thead>
-        <tbody>
-          @for(Queue queue : queues)
-            !{History history = recent.getOrDefault(queue.name(), History.NONE);}
-            !{Health health = Health.of(queue, history);}
-            !{Sparkline spark = Sparkline.of(history);}
-            <tr id="${Format.id(queue.name())}">
-              <th scope="row"><a href="${Link.queue(queue.name())}">${queue.name()}</a></th>
-              <td class="status">
-                <span class="badge ${health.tone()}">${health.label()}</span>
-                @if(!health.detail().isEmpty())<small>${health.detail()}</small>@endif
-              </td>
-              @for(State state : State.counted())
-                <td class="number" data-label="${state.title()}">@template.part.count(queue = queue, state = state)</td>
-              @endfor
-              <td class="number" data-label="Oldest">${Format.oldest(queue)}</td>
-              <td class="number" data-label="In">${Format.rate(history, History.Rates::in)}</td>
-              <td class="number" data-label="Out">${Format.rate(history, History.Rates::out)}</td>
-              <td class="spark ${health.tone()}">
-                @if(!spark.line().isEmpty())
-                  <svg viewBox="0 0 100 30" preserveAspectRatio="none" role="img">
-                    <title>Up to ${Format.number(spark.peak())} in the last 10 minutes</title>
-                    <polygon points="0,30 ${spark.line()} 100,30"></polygon>
-                    <polyline points="${spark.line()}"></polyline>
-                  </svg>
-                @endif
-              </td>
-            </tr>
+    <div id="toolbar" class="toolbar">
+      <p class="note">
+        ${Format.plural(overview.matching(), "queue")}${choice.filter().isEmpty() ? "" : " of " + Format.number(survey.queues().size())}.
+        @if(survey.age().toSeconds() >= 5)
+          Totals, order and findings are from ${Format.duration(survey.age())} ago.
+        @endif
+      </p>
+      <form id="filter" class="search" role="search" action="/" data-keep>
+        <input type="search" name="filter" aria-label="Filter by name" placeholder="Name" value="${choice.filter()}">
+        <select name="sort" aria-label="Sort">
+          @for(QueueOrder order : QueueOrder.values())
+            <option value="${order.word()}" selected="${order == choice.order()}">${order.title}</option>
           @endfor
-        </tbody>
-      </table>
+        </select>
+        <button>Show</button>
+      </form>
     </div>
-    @template.part.estimates(queues = queues)
-  @endif
-  <section id="doctor">
-    <h2>Doctor</h2>
-    @if(findings.isEmpty())
-      <p class="note">Nothing is wrong with the database or its queues.</p>
+    @if(overview.matching() == 0)
+      @template.part.empty(title = "No queue has that in its name", help = @`<a href="/">Show all queues</a>`)
     @else
-      <ul class="card findings">
-        @for(Finding finding : findings)
-          <li>
-            <span class="badge ${finding.isProblem() ? "bad" : "quiet"}">${finding.isProblem() ? "Problem" : "Note"}</span>
-            <p>${finding.text()} <small>${finding.advice()}</small></p>
-          </li>
-        @endfor
-      </ul>
+      @template.part.queueTable(overview = overview)
     @endif
-  </section>
+    @if(overview.pages() > 1)
+      <nav id="paging" class="actions" aria-label="Pages">
+        <small>Page ${Format.number(choice.page())} of ${Format.number(overview.pages())}</small>
+        @if(choice.page() > 1)<a class="button" rel="prev" href="${Link.overview(choice.onPage(choice.page() - 1))}">Previous</a>@endif
+        @if(choice.page() < overview.pages())
+          <a class="button" rel="next" href="${Link.overview(choice.onPage(choice.page() + 1))}">Next</a>
+        @endif
+      </nav>
+    @endif
+    @template.part.estimates(queues = survey.queues())
+  @endif
 `)

@@ -22,7 +22,7 @@
               <td class="name" data-label="Queue"><a href="${Link.queue(schedule.queue())}">${schedule.queue()}</a></td>
               <td data-label="When">
                 @if(schedule.cron() == null)
-                  Every ${Format.duration(schedule.every())}
+                  Every ${Format.exact(schedule.every())}
                 @else
                   <code>${schedule.cron()}</code> <small>${schedule.zone()}</small>
                 @endif

@@ -15,12 +15,15 @@
     </thead>
     <tbody>
       @for(var group : dead.groups().subList(0, shown))
+        !{Search search = new Search(queue, State.DEAD, null, null, group.error(), null, false);}
         <tr id="${Format.id(queue + "\n" + group.error())}">
-          <td class="wide"><a class="code" href="${Link.deadGroup(queue, group.error())}">${group.error()}</a></td>
+          <td class="wide"><a class="code" href="${Link.search(search)}">${group.error()}</a></td>
           <td class="number" data-label="Messages">${Format.number(group.messages())}${dead.isPartial() ? "+" : ""}</td>
           <td data-label="Latest">@template.part.time(time = group.lastDiedAt(), now = now)</td>
           @if(!frame.readOnly())
-            <td class="last">@template.part.groupActions(queue = queue, error = group.error(), now = now)</td>
+            <td class="last">
+              @template.part.groupActions(search = search, matches = new Matches(group.messages(), !dead.isPartial()), now = now)
+            </td>
           @endif
         </tr>
       @endfor

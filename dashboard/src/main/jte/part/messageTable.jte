@@ -4,7 +4,7 @@
 @param java.util.List<Listing.Row> rows
 @param java.time.Instant now
 !{boolean keyed = rows.stream().anyMatch(row -> row.key() != null);}
-!{String since = search.spansLiveStates() ? "Time" : switch (search.state()) {
+!{String since = search.spansStates() ? "Time" : switch (search.state()) {
     case READY, DELAYED, WAITING -> "Due";
     case LEASED -> "Started";
     case DEAD -> "Died";
@@ -16,7 +16,7 @@
       <tr>
         <th>Id</th>
         <th>Body</th>
-        @if(search.spansLiveStates())<th>State</th>@endif
+        @if(search.spansStates())<th>State</th>@endif
         @if(keyed)<th>Key</th>@endif
         @if(search.state() == State.LEASED)<th>Holder</th>@endif
         <th class="number">Attempts</th>
@@ -31,12 +31,12 @@
             @if(row.preview() == null)<small>A large body</small>@else<code>${row.preview()}</code>@endif
             @if(row.error() != null)<code class="error">${row.error()}</code>@endif
           </td>
-          @if(search.spansLiveStates())
+          @if(search.spansStates())
             <td data-label="State"><span class="dot ${row.state().word()}">${row.state().title()}</span></td>
           @endif
           @if(keyed)
             <td class="name" data-label="Key">
-              @if(row.key() != null)<a href="${Link.key(search.queue(), search.state(), row.key())}">${row.key()}</a>@endif
+              @if(row.key() != null)<a href="${Link.key(search.queue(), row.key())}">${row.key()}</a>@endif
             </td>
           @endif
           @if(search.state() == State.LEASED)<td class="name" data-label="Holder">${row.holder()}</td>@endif

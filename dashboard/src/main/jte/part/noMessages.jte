@@ -5,9 +5,18 @@
 @if(search.after() != null)
   @template.part.empty(title = "No more messages", help = @`The list ends here.`)
 @elseif(search.isFiltered())
-  @template.part.empty(title = "Nothing matches", help = @`
-    A key must match in full. A body matches if its JSON, written as in <code>{"to": "ada"}</code>, contains the text.
-    <a href="${Link.messages(queue.name(), search.state())}">Clear the search</a>
+  @template.part.empty(title = search.state() == null ? "Nothing matches, in any state"
+      : "No " + (search.spansStates() ? "live" : search.state().word()) + " message matches", help = @`
+    @if(search.key() != null)A key must match in full.@endif
+    @if(search.text() != null)
+      The text is looked for in errors, and in bodies written as <code>{"to": "ada"}</code>.
+    @endif
+    @if(search.state() == null && !queue.archives())This queue keeps no archive, so what is done cannot be found.@endif
+    @if(search.state() != null && (search.key() != null || search.text() != null))
+      <a href="${Link.search(search.in(null))}">Search all states</a>
+    @else
+      <a href="${Link.messages(queue.name(), search.state() == null ? State.READY : search.state())}">Clear the search</a>
+    @endif
   `)
 @elseif(search.state() == State.ARCHIVED && !queue.archives())
   @template.part.empty(title = "This queue keeps no archive", help = @`

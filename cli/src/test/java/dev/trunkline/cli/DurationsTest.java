@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trunkline.cli.text.Durations;
+import dev.trunkline.internal.check.TypedDurations;
 import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,7 +39,7 @@ class DurationsTest {
     @ParameterizedTest
     @ValueSource(strings = {"1.5s", "5m", "1h1s", "7d", "1d12h"})
     void writesExactlyWhatItReads(String text) {
-        assertThat(Durations.exact(Durations.parse(text))).isEqualTo(text);
+        assertThat(TypedDurations.exact(Durations.parse(text))).isEqualTo(text);
     }
 
     @ParameterizedTest

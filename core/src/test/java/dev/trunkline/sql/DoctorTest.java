@@ -105,6 +105,23 @@ class DoctorTest extends DatabaseTest {
     }
 
     @Test
+    void failuresAreAProblemOnlyIfTheyAreMostOfWhatHappens() {
+        String failEvery = """
+                select case when id % ? = 0 then trunkline.fail('jobs', id, token, 'no', permanent => true)
+                            else trunkline.ack('jobs', id, token) end from trunkline.receive('jobs', 100)""";
+        send(40);
+        db.run(failEvery, 10);
+        assertThat(findings("failing", LONG)).isEmpty();
+
+        send(40);
+        db.run(failEvery, 1);
+        assertThat(theFinding("failing", LONG)).startsWith("problem|Most messages of queue jobs fail: 44 died");
+
+        db.run("insert into trunkline._history (at, queue_id, seconds, acknowledged) values (now(), 1, 0, 45)");
+        assertThat(findings("failing", LONG)).isEmpty();
+    }
+
+    @Test
     void aSnapshotHeldOpenUnderLoadIsNamedAndItsQueryIsNot() {
         Session report = db.session();
         String name = nameOf(report);

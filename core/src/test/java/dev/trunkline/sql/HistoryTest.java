@@ -36,6 +36,32 @@ class HistoryTest extends DatabaseTest {
     }
 
     @Test
+    void aReportInAnotherPeriodThanItsWorkAddsNothingToTheRates() {
+        sample(0);
+        send(500);
+        sample(10);
+        db.run(
+                "insert into trunkline._history (at, queue_id, seconds, acknowledged, died) values (?::timestamptz + '10 s', 1, 0, 364, 0)",
+                start);
+        ackAll(db, receive(500));
+        sample(20);
+
+        assertThat(history("rate_in::float8, rate_out::float8")).containsExactly("0|0", "50|0", "0|50");
+    }
+
+    @Test
+    void aLastReportIsOfThePeriodThatIsUnderWay() {
+        // Only in the first half of a period would a report at a tick go to the one before.
+        await().until(() -> db.is("select extract(epoch from clock_timestamp()) % 10 < 4"));
+        String before = db.text("select date_bin('10 s', clock_timestamp(), 'epoch')");
+        db.run(
+                "select trunkline._report('i', null, null, '[{\"queue\": \"jobs\", \"failed\": 1, \"closing\": true}]')");
+
+        assertThat(db.is("select at >= ?::timestamptz from trunkline._history", before))
+                .isTrue();
+    }
+
+    @Test
     void whatHappenedWhileNothingSampledIsNoSpike() {
         sample(0);
         send(100);

@@ -14,7 +14,7 @@ import javax.sql.DataSource;
 /**
  * A web server, on a port of its own, that shows the queues of one database.
  *
- * <p>Its pages borrow at most two connections at a time, and {@code /health} one. The charts' history is recorded by
+ * <p>Its pages borrow at most two connections at a time, and the check that the database answers one. The charts' history is recorded by
  * every open {@link dev.trunkline.Trunkline}, whether a dashboard runs or not.
  */
 public final class Dashboard implements AutoCloseable {

@@ -3,6 +3,7 @@ package dev.trunkline.dashboard;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
@@ -11,11 +12,14 @@ import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.Response;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.sun.net.httpserver.HttpServer;
+import dev.trunkline.internal.db.Sql;
 import dev.trunkline.support.Outside;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -172,12 +176,104 @@ class BrowserTest extends SiteTest {
 
     @Test
     void aPageSaysWhenItIsOutOfDate() {
-        open("/");
-        dataSource.close();
+        var pool = suspendablePool().getHikariPoolMXBean();
+        send("jobs", 50, "");
+        open("/messages?queue=jobs");
+        tab.evaluate("scrollTo(0, 1000)");
+        pool.suspendPool();
 
         assertThat(tab.locator("#stale")).containsText("out of date");
-        assertThat(tab.locator("#stale")).isVisible();
+        assertThat(tab.locator("#stale")).isInViewport();
+        assertThat(tab.locator("#live")).hasText("Out of date");
+        assertThat(tab.locator(".messages tbody tr")).hasCount(50);
+        pool.resumePool();
+        assertThat(tab.locator("#live")).hasText("Live");
+        assertThat(tab.locator("#stale")).isHidden();
+
+        tab.locator("#m30 code").selectText();
+        assertThat(tab.locator("#live")).containsText("Held since");
+    }
+
+    @Test
+    void aPageThatWasLoadedInAnOutageComesBack() {
+        Runnable end = beginOutage();
+        assertThat(tab.navigate(dashboard.address().toString()).status()).isEqualTo(503);
+        end.run();
+
         assertThat(tab.locator(".queues tbody th")).hasText("jobs");
+    }
+
+    @Test
+    void aPauseKeepsWhatWasTypedAndIsNotShownOnceItHasEnded() {
+        open("/settings?queue=jobs");
+        tab.fill("[name=lease]", "7m");
+        tab.dblclick("#pause");
+        assertThat(tab.locator("#pause")).hasText("Resume");
+        assertThat(tab.locator("[name=lease]")).hasValue("7m");
+
+        open("/queue?queue=jobs");
+        assertThat(tab.locator("body")).containsText("Paused");
+        sql("select trunkline.resume('jobs')");
+        assertThat(tab.locator("body")).not().containsText("Paused");
+        tab.click("#pause");
+        assertThat(tab.locator("#pause")).hasText("Resume");
+        assertThat(complaints).isEmpty();
+    }
+
+    @Test
+    void aQueueIsFoundAndPausedByKeyboard() {
+        sql("select trunkline.create_queue('mails')");
+        open("/");
+        tab.focus("[name=filter]");
+        tab.keyboard().type("mai\n");
+        tab.waitForURL(url -> url.contains("filter=mai"));
+        tabToAndEnter("mails");
+        tab.waitForURL(url -> url.endsWith("queue=mails"));
+        tabToAndEnter("Pause");
+
+        assertThat(tab.locator("#pause")).hasText("Resume");
+        assertThat(tab.locator("#pause")).isFocused();
+    }
+
+    @Test
+    void aDoubleClickReplaysOnce() throws SQLException {
+        send("jobs", 1, "");
+        sql("select trunkline.archive('jobs', id, token) from trunkline.receive('jobs')");
+        open("/message?queue=jobs&id=1");
+        // Keeps the first request waiting, so that the page is still there for the second click.
+        try (Connection blocker = dataSource.getConnection()) {
+            new Sql("begin; lock trunkline._message").execute(blocker);
+            tab.evaluate("""
+                    () => {
+                      const button = document.querySelector('button.primary');
+                      setTimeout(() => button.click(), 0);
+                      setTimeout(() => button.click(), 150);
+                    }""");
+            await().until(() ->
+                    !sql("select pid from pg_locks where not granted").isEmpty());
+            sql("select pg_sleep(0.5)");
+            new Sql("commit").execute(blocker);
+        }
+
+        assertThat(tab.locator("[role=status]")).hasText("Replayed 1 message.");
+        assertThat(counts()).isEqualTo("1 0 0 0 0");
+    }
+
+    @Test
+    void noColumnFallsOffATableOnATablet() {
+        sql("select trunkline.create_queue('customer-notifications-eu')");
+        send("customer-notifications-eu", 123_456, ", delay => '1 hour'");
+        send("jobs", 123_456, "");
+        kill("jobs", 5, "broken");
+        recordHistory(150_000, 50_000);
+
+        for (int width : List.of(820, 1060, 1280)) {
+            tab.setViewportSize(width, 900);
+            open("/");
+            assertThat(tab.locator("#queues").evaluate("card => card.scrollWidth - card.clientWidth"))
+                    .as("at %d px", width)
+                    .isEqualTo(0);
+        }
     }
 
     private void open(String path) {

@@ -1,5 +1,6 @@
 package dev.trunkline.dashboard;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
+import org.jsoup.nodes.FormElement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,6 +70,71 @@ class MessagesTest extends SiteTest {
                         .select("#body pre")
                         .text())
                 .contains("\"to\": \"Ada\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"éloïse", "ÉLOÏSE ", "C:\\temp", "C:\\\\temp", "say \"hi\"", "(a+b)*", "quota"})
+    void aSearchFindsTextAsPeopleTypeItInEveryStateAndInErrors(String typed) {
+        String text = "Éloïse at C:\\temp will say \"hi\" to (a+b)* quota";
+        String sendIt = "select trunkline.send('jobs', to_jsonb(?::text))";
+        sql(sendIt, text);
+        sql("select trunkline.archive('jobs', id, token) from trunkline.receive('jobs')");
+        send("jobs", 2, "");
+        kill("jobs", 1, "broken\n" + text);
+        kill("jobs", 1, "other");
+        sql(sendIt, text);
+
+        assertThat(ids("/messages?queue=jobs&for=" + encoded(typed))).containsExactly("2", "4", "1");
+    }
+
+    @Test
+    void aSearchOfAllStatesIsPagedAndSurvivesAChangeOfState() {
+        send("jobs", 180, "");
+        kill("jobs", 50, "x 1");
+        sql("select id from trunkline.receive('jobs', 60)");
+
+        assertThat(ids("/messages?queue=jobs&for=1"))
+                .containsExactlyInAnyOrderElementsOf(
+                        sql("select n from generate_series(1, 180) n where n <= 50 or n::text like '%1%'"));
+        Document found = page("/messages?queue=jobs&for=17");
+        assertThat(ids(found.select(".segments a:contains(Dead)").attr("href"))).containsExactly("17");
+        assertThat(page(found.select(".segments a:contains(Leased)").attr("href"))
+                        .select(".empty")
+                        .text())
+                .contains("No leased message matches", "Search all states");
+    }
+
+    @Test
+    void anActionOnASearchCoversWhatItShowsAndSaysHowMany() {
+        send("jobs", 300, "");
+        kill("jobs", 300, "order $id not found");
+        Document narrowed = page("/messages?queue=jobs&state=dead&for=217&error=" + encoded("order # not found"));
+        var discard = (FormElement) narrowed.selectFirst("form[action=/discard]");
+
+        assertThat(page("/dead").select("form[action=/discard] h2").text()).isEqualTo("Discard 300 dead letters?");
+        assertThat(discard.select("h2").text()).isEqualTo("Discard 1 dead letter?");
+        String form = discard.formData().stream()
+                .map(field -> field.key() + "=" + encoded(field.value()))
+                .collect(joining("&"));
+        assertThat(notice("/discard", form)).isEqualTo("Discarded 1 message.");
+        assertThat(notice("/redrive", "queue=jobs&seen=2999-01-01T00:00&for=" + encoded("order 29")))
+                .isEqualTo("Redrove 11 messages.");
+        assertThat(post("/discard", "queue=jobs&seen=2999-01-01T00:00").statusCode())
+                .isEqualTo(400);
+        assertThat(counts()).isEqualTo("11 0 0 0 288");
+    }
+
+    @Test
+    void aRedriveThatAUniqueKeyPreventsIsAWarning() {
+        String sendIt = "select trunkline.send('jobs', '1', unique_key => 'u')";
+        sql(sendIt);
+        kill("jobs", 1, "broken");
+        sql(sendIt);
+
+        assertThat(page(post("/redrive", "queue=jobs&id=1"))
+                        .select(".banner.warning[role=status]")
+                        .text())
+                .contains("unique keys");
     }
 
     @Test
@@ -135,6 +202,20 @@ class MessagesTest extends SiteTest {
         assertThat(notice("/replay", "queue=jobs&since=2000-01-01T00:00&until=2999-01-01T00:00"))
                 .isEqualTo("Replayed 3 messages.");
         assertThat(sql("select body from trunkline.messages order by id")).containsExactly("2", "1", "2", "3");
+
+        Document archive = page("/messages?queue=jobs&state=archived");
+        assertThat(archive.select("[name=until]").val())
+                .as("up to the moment of the click")
+                .isEmpty();
+        assertThat(notice(
+                        "/replay",
+                        "queue=jobs&until=&since="
+                                + archive.select("[name=since]").val()))
+                .isEqualTo("Replayed 3 messages.");
+        assertThat(post("/replay", "queue=jobs&since=2001-01-01T00:00&until=2000-01-01T00:00")
+                        .body())
+                .contains("ends before it begins")
+                .doesNotContain("infinity");
     }
 
     @Test

@@ -83,6 +83,22 @@ abstract class SiteTest {
         dashboard = Dashboard.start(source, options -> configure.accept(options.port(0)));
     }
 
+    /** Restarts the dashboard on a pool that can be made to give no connections. */
+    HikariDataSource suspendablePool() {
+        HikariDataSource pool = pool(url);
+        pool.setAllowPoolSuspension(true);
+        restart(pool, options -> {});
+        closeAtEnd(() -> pool.getHikariPoolMXBean().resumePool());
+        return pool;
+    }
+
+    /** Returns what ends it. */
+    Runnable beginOutage() {
+        var control = suspendablePool().getHikariPoolMXBean();
+        control.suspendPool();
+        return control::resumePool;
+    }
+
     /** The first column of each row. */
     List<String> sql(String text, Object... parameters) {
         return new Database(dataSource)

@@ -7,7 +7,10 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 
@@ -37,7 +40,11 @@ final class ActivityMeters implements Observer {
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
 
-    private record Counters(Counter sent, Counter acknowledged, Counter failed, Counter dead, Counter leasesLost) {}
+    private record Counters(Counter sent, Counter acknowledged, Counter failed, Counter dead, Counter leasesLost) {
+        List<Counter> all() {
+            return List.of(sent, acknowledged, failed, dead, leasesLost);
+        }
+    }
 
     private record Timers(Timer waited, Timer ran) {}
 
@@ -45,13 +52,27 @@ final class ActivityMeters implements Observer {
     private final Map<String, Counters> counters = new ConcurrentHashMap<>();
     private final Map<String, Timers> timers = new ConcurrentHashMap<>();
 
+    private Set<String> listed = Set.of();
+
     ActivityMeters(MeterRegistry registry) {
         this.registry = registry;
     }
 
-    /** Shows the queue's counters at zero, without which Prometheus would miss their first rise. */
-    void include(String queue) {
-        counters.computeIfAbsent(queue, this::newCounters);
+    /**
+     * Shows each queue's counters from zero, without which Prometheus would miss their first rise. Removes the meters of
+     * those that were listed before, and are no more: one that is missing for the first time may have just been made.
+     */
+    synchronized void showOnly(Set<String> queues) {
+        queues.forEach(this::countersOf);
+        for (String dropped : listed) {
+            if (!queues.contains(dropped)) {
+                Optional.ofNullable(counters.remove(dropped))
+                        .ifPresent(gone -> gone.all().forEach(registry::remove));
+                Optional.ofNullable(timers.remove(dropped))
+                        .ifPresent(gone -> List.of(gone.waited(), gone.ran()).forEach(registry::remove));
+            }
+        }
+        listed = queues;
     }
 
     @Override

@@ -10,7 +10,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 
 /**
  * The meters of a {@link Trunkline}, each tagged {@code queue}. Counters and timers tell what this process did. Gauges
@@ -78,7 +80,8 @@ public final class TrunklineMetrics implements MeterBinder {
         try {
             List<QueueStats> stats = trunkline.stats();
             gauges.forEach(shown -> shown.show(stats));
-            activities.forEach(activity -> stats.forEach(queue -> activity.include(queue.queue())));
+            Set<String> queues = stats.stream().map(QueueStats::queue).collect(Collectors.toSet());
+            activities.forEach(activity -> activity.showOnly(queues));
         } catch (TrunklineException e) {
             gauges.forEach(DepthGauges::showUnknown);
             throw e;

@@ -86,7 +86,7 @@ class MetricsTest extends WithTrunkline {
 
         trunkline.dropQueue("goes");
         metrics.refresh();
-        assertThat(registry.scrape()).doesNotContain("trunkline_messages{queue=\"goes\"");
+        assertThat(registry.scrape()).doesNotContain("goes");
 
         pool.close();
         metrics.refresh();

@@ -4,8 +4,8 @@ import dev.trunkline.cli.command.DatabaseCommand;
 import dev.trunkline.cli.command.Report;
 import dev.trunkline.cli.command.Subcommand;
 import dev.trunkline.cli.shell.Failure;
-import dev.trunkline.cli.text.Durations;
 import dev.trunkline.cli.text.Times;
+import dev.trunkline.internal.check.TypedDurations;
 import dev.trunkline.internal.store.QueueStore;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -61,7 +61,7 @@ public final class ScheduleCommand {
             return seconds == null
                     ? row.getString("cron") + " in " + row.getString("zone")
                     : "every "
-                            + Durations.exact(
+                            + TypedDurations.exact(
                                     Duration.ofMillis(seconds.movePointRight(3).longValue()));
         }
     }

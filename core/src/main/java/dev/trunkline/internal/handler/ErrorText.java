@@ -8,6 +8,7 @@ import java.io.StringWriter;
 final class ErrorText {
     private static final int MAX_LENGTH = 8000;
     private static final int MAX_CAUSES = 5;
+    private static final int FRAMES_OF_A_LONG_TRACE = 10;
 
     private ErrorText() {}
 
@@ -15,10 +16,28 @@ final class ErrorText {
         try {
             var trace = new StringWriter();
             thrown.printStackTrace(new PrintWriter(trace));
-            return Text.cleaned(trace.toString().strip(), MAX_LENGTH);
+            return Text.cleaned(withRoomForCauses(trace.toString().strip()), MAX_LENGTH);
         } catch (Throwable unprintable) {
             return Text.cleaned(pieceByPiece(thrown).strip(), MAX_LENGTH);
         }
+    }
+
+    /** The innermost cause comes last, and must not be what is cut off. */
+    private static String withRoomForCauses(String trace) {
+        if (trace.length() <= MAX_LENGTH || !trace.contains("\nCaused by: ")) {
+            return trace;
+        }
+        var shortened = new StringBuilder();
+        int frames = 0;
+        for (String line : trace.lines().toList()) {
+            frames = line.stripLeading().startsWith("at ") ? frames + 1 : 0;
+            if (frames <= FRAMES_OF_A_LONG_TRACE + 1) {
+                shortened
+                        .append(frames > FRAMES_OF_A_LONG_TRACE ? "\t..." : line)
+                        .append('\n');
+            }
+        }
+        return shortened.toString().strip();
     }
 
     private static String pieceByPiece(Throwable thrown) {

@@ -44,7 +44,7 @@ final class ActivityCounts implements Observer {
     }
 
     /** The queues in which something happened, as {@code _report} takes them. Counting begins again. */
-    List<Map<String, Object>> drain() {
+    List<Map<String, Object>> drain(boolean closing) {
         List<Map<String, Object>> active = new ArrayList<>();
         queues.forEach((queue, counts) -> {
             long acknowledged = counts.acknowledged.getAndSet(0);
@@ -59,7 +59,8 @@ final class ActivityCounts implements Observer {
                         "failed", failed,
                         "died", died,
                         "waits", waits,
-                        "runs", runs));
+                        "runs", runs,
+                        "closing", closing));
             }
         });
         return active;

@@ -43,7 +43,7 @@ public final class HistoryRecorder implements AutoCloseable {
     @Override
     public synchronized void close() {
         loop.close();
-        List<Map<String, Object>> rest = activity.drain();
+        List<Map<String, Object>> rest = activity.drain(true);
         if (present || !rest.isEmpty()) {
             Thread last = Threads.start("history", () -> {
                 try {
@@ -61,7 +61,7 @@ public final class HistoryRecorder implements AutoCloseable {
         Thread.sleep(
                 Math.max(0, Duration.ofNanos(nextTickNanos - System.nanoTime()).toMillis()));
         tickIn(TICK_MILLIS);
-        QueueStore.Tick tick = report(workers.get(), activity.drain());
+        QueueStore.Tick tick = report(workers.get(), activity.drain(false));
         tickIn(tick.nextInMillis());
         int after = 0;
         do {

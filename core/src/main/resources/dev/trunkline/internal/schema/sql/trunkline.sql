@@ -44,9 +44,10 @@ end if;
 \ir code/ops/maintain.sql
 \ir code/ops/views.sql
 \ir code/ops/server_findings.sql
-\ir code/ops/doctor.sql
 \ir code/ops/stats.sql
+\ir code/ops/doctor.sql
 \ir code/ops/history.sql
+\ir code/ops/causes.sql
 \ir code/ops/browse.sql
 \ir code/ops/access.sql
 \ir code/ops/contracts.sql

@@ -35,10 +35,10 @@ public final class Changes {
         store.apply(queues -> queues.resume(queue));
     }
 
-    /** An empty value stands for null. */
-    public void configure(String queue, Map<String, String> settings) {
+    /** Gives each setting the value that was typed for it. */
+    public void configure(String queue, Map<Setting, String> typed) {
         ObjectNode json = JsonMapper.shared().createObjectNode();
-        settings.forEach((name, value) -> json.put(name, value.isEmpty() ? null : value));
+        typed.forEach((setting, text) -> json.put(setting.name(), setting.parse(text)));
         store.change(queues -> queues.createQueue(queue, json.toString()));
     }
 
@@ -63,13 +63,14 @@ public final class Changes {
     }
 
     /** In batches, each its own commit. Those that died after the page was {@code seen} stay. */
-    public Outcome settleDeadGroup(String queue, String error, Instant seen, Fate fate) {
+    public Outcome settleDead(Search matching, Instant seen, Fate fate) {
         long deadline = System.nanoTime() + TIME_FOR_A_GROUP.toNanos();
-        var search = new Search(queue, State.DEAD, null, null, error, null, true);
+        String queue = matching.queue();
+        Search search = matching.from(null, true);
         long tried = 0;
         long done = 0;
         do {
-            Listing batch = Listing.read(store, search, BATCH);
+            Listing batch = Listing.read(store, search, State.DEAD, BATCH);
             List<Long> ids = batch.rows().stream()
                     .filter(row -> !row.since().isAfter(seen))
                     .map(Listing.Row::id)

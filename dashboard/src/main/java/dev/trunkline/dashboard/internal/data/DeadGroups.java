@@ -7,14 +7,16 @@ import java.util.List;
 
 /** A queue's newest dead letters by their kind of error, largest group first. */
 public record DeadGroups(Queue queue, List<Group> groups) {
-    private static final Duration BUDGET = Duration.ofMillis(120);
+    public static final int MOST_QUEUES = 50;
+    private static final Duration BUDGET = Duration.ofMillis(500);
 
     public record Group(String error, long messages, Instant lastDiedAt) {}
 
-    /** Of those queues that have dead letters. They share the time. */
+    /** Of the first of those queues that have dead letters. They share the time. */
     public static List<DeadGroups> of(Store store, List<Queue> queues) {
         List<Queue> afflicted = queues.stream()
                 .filter(queue -> queue.count(State.DEAD).value() > 0)
+                .limit(MOST_QUEUES)
                 .toList();
         return afflicted.stream()
                 .map(queue -> new DeadGroups(

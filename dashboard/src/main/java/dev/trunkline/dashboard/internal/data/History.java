@@ -44,12 +44,12 @@ public record History(Range range, List<Point> points) {
     public record Rates(double in, double out, boolean estimated) {}
 
     public static History of(Store store, String queue, Range range) {
-        return new History(range, read(store, queue, range));
+        return new History(range, read(store, List.of(queue), range, true));
     }
 
-    /** The last minutes of every queue, without wait and run times. */
-    public static Map<String, History> recent(Store store) {
-        return read(store, null, Range.MINUTES).stream()
+    /** The last minutes of these queues, without wait and run times. */
+    static Map<String, History> recent(Store store, List<String> queues) {
+        return read(store, queues, Range.MINUTES, false).stream()
                 .collect(groupingBy(
                         Point::queue, collectingAndThen(toList(), points -> new History(Range.MINUTES, points))));
     }
@@ -61,7 +61,25 @@ public record History(Range range, List<Point> points) {
 
     /** Of the last minute, for a history of {@link Range#MINUTES}. */
     public Optional<Rates> rates() {
-        List<Point> last = points.subList(Math.max(0, points.size() - STEPS_IN_A_MINUTE), points.size());
+        return ratesOf(lastMinute());
+    }
+
+    /** Of the last minute's whole steps since messages began to leave: the time before would only water the rates down. */
+    public Optional<Rates> ratesWhileWorked() {
+        List<Point> minute = lastMinute();
+        List<Point> worked =
+                minute.stream().dropWhile(point -> point.out() == 0).toList();
+        boolean beganInside = worked.size() < minute.size()
+                || minute.size() == points.size()
+                || points.get(points.size() - minute.size() - 1).out() == 0;
+        return ratesOf(worked.stream().skip(beganInside ? 1 : 0).toList()).filter(rates -> rates.out() > 0);
+    }
+
+    private List<Point> lastMinute() {
+        return points.subList(Math.max(0, points.size() - STEPS_IN_A_MINUTE), points.size());
+    }
+
+    private static Optional<Rates> ratesOf(List<Point> last) {
         return last.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Rates(
@@ -74,14 +92,14 @@ public record History(Range range, List<Point> points) {
         return points.stream().mapToDouble(rate).average().orElseThrow();
     }
 
-    private static List<Point> read(Store store, @Nullable String queue, Range range) {
+    private static List<Point> read(Store store, List<String> queues, Range range, boolean withTimes) {
         return store.read(
                 new Sql(
-                        "select * from trunkline._history_of(?, ?::interval, ?::interval, ?)",
-                        queue,
+                        "select h.* from unnest(?::text[]) name, trunkline._history_of(name, ?::interval, ?::interval, ?) h",
+                        queues.toArray(String[]::new),
                         range.span,
                         range.step,
-                        queue != null),
+                        withTimes),
                 row -> new Point(
                         row.getString("queue"),
                         Sql.instant(row, "at"),

@@ -2,6 +2,7 @@ package dev.trunkline.dashboard.internal.data;
 
 import dev.trunkline.internal.db.Sql;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Listing(List<Row> rows, @Nullable String next, boolean timedOut) {
     private static final int PAGE = 50;
+    private static final int MOST_COUNTED = 10_000;
 
     /** {@code since} is when it came into its state, or for a delayed message when it is due. */
     public record Row(
@@ -28,19 +30,46 @@ public record Listing(List<Row> rows, @Nullable String next, boolean timedOut) {
             Instant since) {}
 
     public static Listing page(Store store, Search search) {
-        return read(store, search, PAGE);
+        return search.state() == null ? acrossStates(store, search) : read(store, search, search.state(), PAGE);
     }
 
-    static Listing read(Store store, Search search, int size) {
+    /** How many dead letters match. It gives up after a while, and the count is then one that may be too low. */
+    public static Matches countDead(Store store, Search search) {
+        Listing all = read(store, search.from(null, search.longer()), State.DEAD, MOST_COUNTED);
+        return new Matches(all.rows.size(), all.next == null);
+    }
+
+    private static Listing acrossStates(Store store, Search search) {
+        String[] stateAndPlace =
+                search.after() == null ? new String[0] : search.after().split(":", 2);
+        State first = stateAndPlace.length == 0 ? search.lists().get(0) : State.named(stateAndPlace[0]);
+        String place = stateAndPlace.length < 2 ? null : stateAndPlace[1];
+        List<Row> rows = new ArrayList<>();
+        for (State list :
+                search.lists().stream().dropWhile(state -> state != first).toList()) {
+            if (rows.size() == PAGE) {
+                return new Listing(rows, list.word(), false);
+            }
+            Listing part =
+                    read(store, search.from(list == first ? place : null, search.longer()), list, PAGE - rows.size());
+            rows.addAll(part.rows);
+            if (part.next != null) {
+                return new Listing(rows, list.word() + ":" + part.next, part.timedOut);
+            }
+        }
+        return new Listing(rows, null, false);
+    }
+
+    static Listing read(Store store, Search search, State list, int size) {
         List<Row> rows = store.read(
                 new Sql(
                         """
                         select place::text as after, *
-                          from trunkline._browse(?, ?, ?, ?, ?, ?::trunkline._place, ?, ?::interval)""",
+                          from trunkline._search(?, ?, ?, ?, ?, ?::trunkline._place, ?, ?::interval)""",
                         search.queue(),
-                        search.state().word(),
+                        list.word(),
                         search.key(),
-                        search.bodyText(),
+                        search.pattern(),
                         search.error(),
                         search.after(),
                         size + 1,

@@ -11,12 +11,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue's row of {@code stats}. */
 public record Queue(String name, Map<State, Count> counts, Duration oldestReadyAge, boolean paused, boolean archives) {
-    public static List<Queue> all(Store store) {
-        return store.read(stats(null), Queue::read);
+    static List<Queue> all(Store store) {
+        return store.readSlowly(stats(null), Queue::read);
     }
 
     public static Queue named(Store store, String name) {
         return store.read(stats(name), Queue::read).get(0);
+    }
+
+    /** In that order, less those that are gone. */
+    static List<Queue> named(Store store, List<String> names) {
+        return store.read(new Sql("""
+                        select s.*, date_part('epoch', s.oldest_ready_age) as oldest, q.archive_for is not null as archives
+                          from (select * from trunkline.queues join unnest(?::text[]) with ordinality u (queue, n) using (queue)
+                                offset 0) q, trunkline.stats(q.queue) s
+                         order by q.n""", (Object) names.toArray(String[]::new)), Queue::read);
     }
 
     public Count count(State state) {

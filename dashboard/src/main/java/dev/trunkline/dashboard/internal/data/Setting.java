@@ -1,45 +1,77 @@
 package dev.trunkline.dashboard.internal.data;
 
+import dev.trunkline.internal.check.TypedDurations;
 import dev.trunkline.internal.db.Sql;
-import java.util.ArrayList;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** A setting of a queue, with its value as one would type it. Empty stands for null. */
-public record Setting(String name, String meaning, String ifEmpty, String value) {
-    private static final List<Setting> KNOWN = List.of(
-            known("lease", "How long a claim holds, unless it is extended.", ""),
-            known("max_attempts", "Attempts before a message becomes a dead letter.", "No limit"),
-            known("backoff_min", "The shortest wait for a retry.", ""),
-            known("backoff_max", "The longest wait for a retry.", ""),
-            known("max_leased", "Messages that may be leased at once, by all workers together.", "No limit"),
-            known("max_per_key", "Messages of one key that may be under way. 1 keeps their order.", ""),
-            known("rate_limit", "Attempts that may begin in each rate_period.", "No limit"),
-            known("rate_period", "The stretch of time that rate_limit counts in.", ""),
-            known("expire_after", "How long after it is first due a message may still start.", "Never expires"),
-            known("archive_for", "How long acknowledged messages are kept.", "No archive"),
-            known("unique_for", "How long after its send a unique key holds at least.", "While it is live"),
-            known("once_for", "How long once() remembers a key.", ""));
+/** A setting of a queue. It is typed as on the command line. If it has {@code ifEmpty}, it can be turned off. */
+public record Setting(String name, boolean isTime, String meaning, String ifEmpty) {
+    public static final List<Setting> ALL = List.of(
+            time("lease", "How long a claim holds, unless it is extended.", ""),
+            count("max_attempts", "Attempts before a message becomes a dead letter.", "No limit"),
+            time("backoff_min", "The shortest wait for a retry.", ""),
+            time("backoff_max", "The longest wait for a retry.", ""),
+            count("max_leased", "Messages that may be leased at once, by all workers together.", "No limit"),
+            count("max_per_key", "Messages of one key that may be under way. 1 keeps their order.", ""),
+            count("rate_limit", "Attempts that may begin in each rate_period.", "No limit"),
+            time("rate_period", "The stretch of time that rate_limit counts in.", ""),
+            time("expire_after", "How long after it is first due a message may still start.", "Never expires"),
+            time("archive_for", "How long acknowledged messages are kept.", "No archive"),
+            time("unique_for", "How long after its send a unique key holds at least.", "While it is live"),
+            time("once_for", "How long once() remembers a key.", ""));
 
-    public static List<Setting> all(Store store, String queue) {
-        // This style spells an interval out, as "@ 1 min 30 secs", and can be read back.
-        var query = new Sql("set local intervalstyle = postgres_verbose")
-                .then(new Sql("select * from trunkline.queues where queue = ?", queue));
-        return store
-                .read(query, row -> {
-                    List<Setting> settings = new ArrayList<>();
-                    for (Setting known : KNOWN) {
-                        String value = Objects.toString(row.getString(known.name), "");
-                        settings.add(new Setting(known.name, known.meaning, known.ifEmpty, value.replace("@ ", "")));
-                    }
-                    return settings;
-                })
-                .stream()
-                .flatMap(List::stream)
-                .toList();
+    private static final Set<String> OFF = Set.of("", "off", "unlimited");
+
+    /** Each setting's value as one would type it. */
+    public static Map<Setting, String> valuesOf(Store store, String queue) {
+        String columns = ALL.stream()
+                .map(setting ->
+                        setting.isTime ? "date_part('epoch', %1$s) as %1$s".formatted(setting.name) : setting.name)
+                .collect(Collectors.joining(", "));
+        Map<Setting, String> values = new LinkedHashMap<>();
+        store.read(new Sql("select " + columns + " from trunkline.queues where queue = ?", queue), row -> {
+            for (Setting setting : ALL) {
+                values.put(setting, setting.read(row));
+            }
+            return true;
+        });
+        return values;
     }
 
-    private static Setting known(String name, String meaning, String ifEmpty) {
-        return new Setting(name, meaning, ifEmpty, "");
+    /** As {@code create_queue} takes it, which checks the rest. */
+    @Nullable
+    String parse(String typed) {
+        String text = typed.strip().toLowerCase(Locale.ROOT);
+        if (OFF.contains(text) && !ifEmpty.isEmpty()) {
+            return null;
+        }
+        try {
+            return isTime ? TypedDurations.parse(text).toString() : text;
+        } catch (IllegalArgumentException refusal) {
+            throw new IllegalArgumentException("for " + name + ", " + refusal.getMessage(), refusal);
+        }
+    }
+
+    private String read(ResultSet row) throws SQLException {
+        if (row.getObject(name) == null) {
+            return "";
+        }
+        return isTime ? TypedDurations.exact(Store.seconds(row.getDouble(name))) : row.getString(name);
+    }
+
+    private static Setting time(String name, String meaning, String ifEmpty) {
+        return new Setting(name, true, meaning, ifEmpty);
+    }
+
+    private static Setting count(String name, String meaning, String ifEmpty) {
+        return new Setting(name, false, meaning, ifEmpty);
     }
 }

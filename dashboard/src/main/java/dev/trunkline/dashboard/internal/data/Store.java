@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** The database, rationed: however many pages are open, they cannot use up the application's pool. */
 public final class Store {
     private static final Sql READING = new Sql("set local statement_timeout = '10 s'");
+    private static final Sql SURVEYING = new Sql("set local statement_timeout = '2 min'");
 
-    private final Semaphore forPages = new Semaphore(2, true);
-    private final Semaphore forHealth = new Semaphore(1, true);
+    private final Semaphore turns = new Semaphore(2, true);
     private final Database database;
     private final QueueStore queues;
 
@@ -38,25 +38,20 @@ public final class Store {
                 .get(0);
     }
 
-    public boolean isUp() {
-        var probe = new Sql("select from trunkline.schema_version()");
-        try {
-            return !rationed(forHealth, () -> database.callBriefly(connection -> probe.commit(connection, row -> true)))
-                    .isEmpty();
-        } catch (TrunklineException down) {
-            return false;
-        }
-    }
-
     <R> List<R> read(Sql sql, Sql.Row<R> reader) {
         return rationed(
-                forPages,
                 () -> database.callBriefly(connection -> READING.then(sql).commit(connection, reader)));
+    }
+
+    /** For what reads every queue. */
+    <R> List<R> readSlowly(Sql sql, Sql.Row<R> reader) {
+        return rationed(() -> database.call(
+                Duration.ofMinutes(3), connection -> SURVEYING.then(sql).commit(connection, reader)));
     }
 
     /** With no time limit: a large replay is one statement. */
     <R> R change(Function<QueueStore, R> change) {
-        return rationed(forPages, () -> change.apply(queues));
+        return rationed(() -> change.apply(queues));
     }
 
     void apply(Consumer<QueueStore> change) {
@@ -75,7 +70,7 @@ public final class Store {
         return Duration.ofMillis(Math.round(seconds * 1000));
     }
 
-    private static <R> R rationed(Semaphore turns, Supplier<R> work) {
+    private <R> R rationed(Supplier<R> work) {
         try {
             if (!turns.tryAcquire(10, SECONDS)) {
                 throw new TrunklineException("earlier requests are still waiting for the database. Try again.", null);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.trunkline.internal.db.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -48,7 +49,12 @@ public record Worker(String holder, List<Plan> plans, List<Lease> leases) {
                             .leases
                             .add(lease);
                 });
-        return new All(List.copyOf(workers.values()), !leasesRead.containsValue(LEASES_READ_PER_QUEUE));
+        List<Worker> longestJobFirst = workers.values().stream()
+                .sorted(Comparator.comparing(worker -> worker.leases.isEmpty()
+                        ? Instant.MAX
+                        : worker.leases.get(0).claimedAt()))
+                .toList();
+        return new All(longestJobFirst, !leasesRead.containsValue(LEASES_READ_PER_QUEUE));
     }
 
     public long held() {

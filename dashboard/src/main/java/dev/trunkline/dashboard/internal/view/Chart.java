@@ -3,11 +3,15 @@ package dev.trunkline.dashboard.internal.view;
 import dev.trunkline.dashboard.internal.data.History;
 import dev.trunkline.dashboard.internal.data.History.Point;
 import dev.trunkline.dashboard.internal.data.History.Seconds;
+import dev.trunkline.dashboard.internal.data.Queue;
+import dev.trunkline.dashboard.internal.data.State;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +23,8 @@ public record Chart(String title, String note, @Nullable String json) {
 
     private record Series(String label, String colour, Function<Point, @Nullable Number> value) {}
 
-    public static List<Chart> all(History history, Instant now) {
-        var drawing = new Drawing(history, now);
+    public static List<Chart> all(Queue queue, History history, History recent, Instant now) {
+        var drawing = new Drawing(history, latest(queue, recent, now), now);
         boolean estimated = history.points().stream().anyMatch(Point::estimated);
         return List.of(
                 drawing.chart(
@@ -52,6 +56,28 @@ public record Chart(String title, String note, @Nullable String json) {
                 drawing.chart("Run time", JAVA_ONLY, "time", percentiles(Point::ran)));
     }
 
+    /** The counts of now, and the rest from the last 10 s. The last point of a chart may stand for an hour. */
+    private static Point latest(Queue queue, History recent, Instant now) {
+        Optional<Point> last = recent.points().stream()
+                .reduce((earlier, later) -> later)
+                .filter(point -> point.at().isAfter(now.minusSeconds(60)));
+        return new Point(
+                queue.name(),
+                now,
+                queue.count(State.READY).value(),
+                queue.count(State.DELAYED).value(),
+                queue.count(State.LEASED).value(),
+                queue.count(State.WAITING).value(),
+                queue.oldestReadyAge().toMillis() / 1000.0,
+                false,
+                last.map(Point::in).orElse(Double.NaN),
+                last.map(Point::out).orElse(Double.NaN),
+                last.map(Point::failed).orElse(Double.NaN),
+                last.map(Point::died).orElse(Double.NaN),
+                last.map(Point::waited).orElse(null),
+                last.map(Point::ran).orElse(null));
+    }
+
     private static Series[] percentiles(Function<Point, @Nullable Seconds> times) {
         return new Series[] {
             new Series("Median", "ready", point -> part(times.apply(point), Seconds::median)),
@@ -68,7 +94,10 @@ public record Chart(String title, String note, @Nullable String json) {
         private final Map<Long, Point> points = new HashMap<>();
         private final long[] steps;
 
-        Drawing(History history, Instant now) {
+        private final Point latest;
+
+        Drawing(History history, Point latest, Instant now) {
+            this.latest = latest;
             long step = history.range().step.toSeconds();
             long first = now.minus(history.range().span).getEpochSecond() / step;
             steps = LongStream.rangeClosed(first, now.getEpochSecond() / step)
@@ -88,7 +117,8 @@ public record Chart(String title, String note, @Nullable String json) {
                     any |= value != null;
                     values.add(value);
                 }
-                drawn.add(Map.of("label", series.label(), "colour", series.colour(), "values", values));
+                Number last = Objects.requireNonNullElse(series.value().apply(latest), Double.NaN);
+                drawn.add(Map.of("label", series.label(), "colour", series.colour(), "values", values, "latest", last));
             }
             Map<String, Object> json = Map.of("unit", unit, "times", steps, "series", drawn);
             return new Chart(title, note, any ? JsonMapper.shared().writeValueAsString(json) : null);

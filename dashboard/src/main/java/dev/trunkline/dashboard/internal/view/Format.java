@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.trunkline.dashboard.internal.data.Count;
 import dev.trunkline.dashboard.internal.data.History;
 import dev.trunkline.dashboard.internal.data.History.Rates;
+import dev.trunkline.dashboard.internal.data.Matches;
 import dev.trunkline.dashboard.internal.data.Queue;
 import dev.trunkline.dashboard.internal.data.State;
 import java.math.BigDecimal;
@@ -16,6 +17,8 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Numbers and times, as exact as a person wants them. */
 public final class Format {
@@ -76,6 +79,22 @@ public final class Format {
             return units(time.toMinutes(), "min", time.toSecondsPart(), "s");
         }
         return time.toSeconds() > 0 ? time.toSeconds() + " s" : Math.max(0, time.toMillis()) + " ms";
+    }
+
+    /** With nothing left out, for a time that somebody chose. */
+    public static String exact(Duration time) {
+        long[] amounts = {
+            time.toDays(), time.toHoursPart(), time.toMinutesPart(), time.toSecondsPart(), time.toMillisPart()
+        };
+        String[] units = {"d", "h", "min", "s", "ms"};
+        return IntStream.range(0, units.length)
+                .filter(i -> amounts[i] > 0)
+                .mapToObj(i -> number(amounts[i]) + " " + units[i])
+                .collect(Collectors.joining(" "));
+    }
+
+    public static String deadLetters(Matches matches) {
+        return (matches.exact() ? "" : "at least ") + plural(matches.count(), "dead letter");
     }
 
     public static String relative(Instant time, Instant now) {

@@ -3,4 +3,4 @@ package dev.trunkline.dashboard.internal.view;
 import org.jspecify.annotations.Nullable;
 
 /** What every page needs. The notice tells the outcome of the change that led to it. */
-public record Frame(boolean readOnly, @Nullable String notice) {}
+public record Frame(boolean readOnly, Notice.@Nullable Banner notice) {}

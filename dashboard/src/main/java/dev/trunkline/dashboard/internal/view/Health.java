@@ -1,38 +1,49 @@
 package dev.trunkline.dashboard.internal.view;
 
+import dev.trunkline.dashboard.internal.data.Finding;
 import dev.trunkline.dashboard.internal.data.History;
 import dev.trunkline.dashboard.internal.data.History.Rates;
 import dev.trunkline.dashboard.internal.data.Queue;
 import dev.trunkline.dashboard.internal.data.State;
 import java.time.Duration;
+import java.util.List;
 
-/** Whether a queue keeps up, and if not, how long it takes to drain at the last minute's rates. */
+/** How a queue is doing. The doctor's findings decide that, and the rates only say how long a backlog will take. */
 public record Health(String tone, String label, String detail) {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
-
-    public static Health of(Queue queue, History recent) {
-        long backlog = queue.backlog().value();
-        Rates rates = recent.rates().orElse(null);
+    public static Health of(Queue queue, History recent, List<Finding> findings) {
+        List<String> kinds = findings.stream()
+                .filter(finding -> queue.name().equals(finding.queue()))
+                .map(Finding::kind)
+                .toList();
         if (queue.paused()) {
             return new Health("warning", "Paused", "");
         }
-        // Messages that wait for their key have no age yet, so they are judged by how long they will take.
-        boolean keysKeepUp = rates == null || queue.count(State.WAITING).value() <= rates.out() * PATIENCE.toSeconds();
-        if (queue.oldestReadyAge().compareTo(PATIENCE) < 0 && keysKeepUp) {
-            boolean idle = backlog + queue.count(State.LEASED).value() == 0 && (rates == null || rates.out() == 0);
-            return idle ? new Health("quiet", "Idle", "") : new Health("good", "Keeping up", "");
+        if (kinds.contains("failing")) {
+            return new Health("bad", "Failing", "Most messages fail");
         }
-        if (rates == null) {
-            return new Health("warning", "Behind", "No rates yet");
+        if (kinds.contains("no_worker")) {
+            return new Health("bad", "Not draining", "No worker is taking any");
         }
-        if (rates.out() == 0) {
-            return new Health("bad", "Not draining", "Nothing left it in the last minute");
+        long backlog = queue.backlog().value();
+        if (kinds.contains("backlog")) {
+            return recent.ratesWhileWorked()
+                    .map(rates -> behind(backlog, rates))
+                    .orElse(new Health("warning", "Behind", "No rate is known yet"));
         }
-        if (rates.out() > rates.in()) {
-            return new Health(
-                    "warning", "Catching up", "Drains in " + time(backlog, rates.out() - rates.in()) + " at this rate");
+        if (backlog + queue.count(State.LEASED).value() == 0
+                && recent.rates().map(Rates::out).orElse(0.0) == 0) {
+            return new Health("quiet", "Idle", "");
         }
-        return new Health("bad", "Falling behind", "Drains in " + time(backlog, rates.out()) + " if sends stop");
+        return new Health("good", "Keeping up", "");
+    }
+
+    private static Health behind(long backlog, Rates rates) {
+        return rates.out() > rates.in()
+                ? new Health(
+                        "warning",
+                        "Catching up",
+                        "Drains in " + time(backlog, rates.out() - rates.in()) + " at this rate")
+                : new Health("warning", "Falling behind", "Drains in " + time(backlog, rates.out()) + " if sends stop");
     }
 
     private static String time(long messages, double perSecond) {

@@ -2,6 +2,7 @@ package dev.trunkline.dashboard.internal.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trunkline.dashboard.internal.data.Overview;
 import dev.trunkline.dashboard.internal.data.Range;
 import dev.trunkline.dashboard.internal.data.Search;
 import dev.trunkline.dashboard.internal.data.State;
@@ -30,19 +31,29 @@ public final class Link {
     }
 
     public static String search(Search search) {
-        return messages(search.queue(), search.state())
-                + (search.key() != null ? "&by=key" + and("for", search.key()) : and("for", search.bodyText()))
+        State state = search.state();
+        return (state == null ? to("/messages", search.queue()) : messages(search.queue(), state))
+                + (search.key() != null ? "&by=key" + and("for", search.key()) : and("for", search.text()))
                 + and("error", search.error())
                 + and("after", search.after())
                 + (search.longer() ? "&longer=yes" : "");
     }
 
-    public static String key(String queue, State state, String key) {
-        return search(new Search(queue, state, key, null, null, null, false));
+    public static String key(String queue, String key) {
+        return search(new Search(queue, null, key, null, null, null, false));
     }
 
-    public static String deadGroup(String queue, String error) {
-        return search(new Search(queue, State.DEAD, null, null, error, null, false));
+    public static String overview(Overview.Choice choice) {
+        return "/?page=" + choice.page() + and("sort", choice.order().word()) + and("filter", choice.filter());
+    }
+
+    /** Where to look into a finding. */
+    public static String finding(String queue, String kind) {
+        return switch (kind) {
+            case "dead_letters" -> dead(queue);
+            case "schedule" -> "/schedules";
+            default -> queue(queue);
+        };
     }
 
     public static String message(String queue, long id) {

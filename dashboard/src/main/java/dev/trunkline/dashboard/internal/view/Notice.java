@@ -2,14 +2,14 @@ package dev.trunkline.dashboard.internal.view;
 
 import dev.trunkline.dashboard.internal.data.Changes.Fate;
 import dev.trunkline.dashboard.internal.data.Changes.Outcome;
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The outcome of a change. It travels in the address by name, so that no link can put words on a page. */
 public enum Notice {
-    PAUSED("Paused. Sends go on, and what is running may finish."),
-    RESUMED("Resumed."),
     SAVED("The settings are saved."),
     CANCELLED("The message is cancelled."),
     READY("The message is ready now."),
@@ -20,6 +20,12 @@ public enum Notice {
     REDRIVEN_SO_FAR("Redrove %s before the time was up. Redrive again for the rest."),
     DISCARDED("Discarded %s."),
     DISCARDED_SO_FAR("Discarded %s before the time was up. Discard again for the rest.");
+
+    /** The tone is a warning if the change did less than was asked. */
+    public record Banner(String tone, String text) {}
+
+    private static final Set<Notice> FALLING_SHORT =
+            EnumSet.of(TOO_LATE, REDRIVEN_SOME, REDRIVEN_SO_FAR, DISCARDED_SO_FAR);
 
     private final String text;
 
@@ -34,11 +40,15 @@ public enum Notice {
         return !outcome.finished() ? REDRIVEN_SO_FAR : outcome.done() < outcome.tried() ? REDRIVEN_SOME : REDRIVEN;
     }
 
-    public static @Nullable String text(@Nullable String word, @Nullable String count) {
+    public static @Nullable Banner banner(@Nullable String word, @Nullable String count) {
         long messages = count != null && count.matches("\\d{1,18}") ? Long.parseLong(count) : 0;
         return Stream.of(values())
                 .filter(notice -> notice.word().equals(word))
-                .map(notice -> notice.text.replace("%s", Format.plural(messages, "message")))
+                .map(notice -> new Banner(
+                        FALLING_SHORT.contains(notice) || (messages == 0 && notice.text.contains("%s"))
+                                ? "warning"
+                                : "good",
+                        notice.text.replace("%s", Format.plural(messages, "message"))))
                 .findFirst()
                 .orElse(null);
     }

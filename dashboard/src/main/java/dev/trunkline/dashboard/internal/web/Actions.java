@@ -4,40 +4,35 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.trunkline.dashboard.internal.data.Changes;
 import dev.trunkline.dashboard.internal.data.Changes.Fate;
-import dev.trunkline.dashboard.internal.data.Queue;
-import dev.trunkline.dashboard.internal.data.Setting;
+import dev.trunkline.dashboard.internal.data.Pulse;
+import dev.trunkline.dashboard.internal.data.Search;
 import dev.trunkline.dashboard.internal.data.State;
 import dev.trunkline.dashboard.internal.data.Store;
 import dev.trunkline.dashboard.internal.view.Link;
 import dev.trunkline.dashboard.internal.view.Notice;
 import io.javalin.config.RoutesConfig;
-import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.time.Instant;
 import java.util.function.BiFunction;
 
 /** The POST routes. Each ends in a redirect, so that a reload does not repeat it. */
 final class Actions {
-    private final Store store;
-    private final Html html;
+    private final Pulse pulse;
     private final Changes changes;
 
-    Actions(Store store, Html html) {
-        this.store = store;
-        this.html = html;
+    Actions(Store store, Pulse pulse) {
+        this.pulse = pulse;
         changes = new Changes(store);
     }
 
     void addTo(RoutesConfig routes) {
         post(routes, "/pause", (queue, form) -> {
             changes.pause(queue);
-            return Notice.PAUSED.on(Link.queue(queue));
+            return Link.queue(queue);
         });
         post(routes, "/resume", (queue, form) -> {
             changes.resume(queue);
-            return Notice.RESUMED.on(Link.queue(queue));
+            return Link.queue(queue);
         });
         post(
                 routes,
@@ -52,12 +47,12 @@ final class Actions {
         post(routes, "/redrive", (queue, form) -> settleDead(queue, form, Fate.REDRIVE));
         post(routes, "/discard", (queue, form) -> settleDead(queue, form, Fate.DISCARD));
         post(routes, "/replay", this::replay);
-        routes.post("/settings", this::saveSettings);
     }
 
     /** The action is given the queue and the form, and returns where to go next. */
-    private static void post(RoutesConfig routes, String path, BiFunction<String, Fields, String> action) {
+    private void post(RoutesConfig routes, String path, BiFunction<String, Fields, String> action) {
         routes.post(path, ctx -> {
+            Outage.failIfOn(pulse);
             var form = Fields.form(ctx);
             ctx.redirect(action.apply(form.text("queue"), form), HttpStatus.SEE_OTHER);
         });
@@ -66,44 +61,32 @@ final class Actions {
     private String settleDead(String queue, Fields form, Fate fate) {
         Changes.Outcome outcome = form.optional("id") != null
                 ? changes.settleDead(queue, form.id("id"), fate)
-                : changes.settleDeadGroup(queue, form.text("error"), form.time("seen"), fate);
+                : changes.settleDead(matchingDead(queue, form), form.time("seen"), fate);
         return Notice.of(fate, outcome).on(Link.dead(queue), outcome.done());
     }
 
+    private static Search matchingDead(String queue, Fields form) {
+        var search = new Search(
+                queue, State.DEAD, form.optional("key"), form.optional("for"), form.optional("error"), null, true);
+        if (!search.isFiltered()) {
+            throw new IllegalArgumentException("The error or the search is missing.");
+        }
+        return search;
+    }
+
     private String replay(String queue, Fields form) {
-        long copies = form.optional("id") != null
-                ? changes.replay(queue, form.id("id"))
-                : changes.replay(queue, form.time("since"), form.time("until"));
+        long copies = form.optional("id") != null ? changes.replay(queue, form.id("id")) : replayStretch(queue, form);
         return Notice.REPLAYED.on(Link.messages(queue, State.ARCHIVED), copies);
     }
 
-    /** Writes only the fields that were edited, so that it does not undo what somebody else has changed meanwhile. */
-    private void saveSettings(Context ctx) {
-        Queue queue = Queue.named(store, Fields.form(ctx).text("queue"));
-        List<Setting> settings = Setting.all(store, queue.name());
-        Map<String, String> edited = new HashMap<>();
-        for (Setting setting : settings) {
-            String typed = ctx.formParam(setting.name());
-            if (typed != null && !typed.equals(ctx.formParam("was_" + setting.name()))) {
-                edited.put(setting.name(), typed.strip());
-            }
+    /** With no end, up to now. */
+    private long replayStretch(String queue, Fields form) {
+        Instant since = form.time("since");
+        Instant until = form.optional("until") == null ? Instant.MAX : form.time("until");
+        if (since.isAfter(until)) {
+            throw new IllegalArgumentException(
+                    "The stretch ends before it begins. Go back, and give an earlier start.");
         }
-        try {
-            changes.configure(queue.name(), edited);
-            ctx.redirect(Notice.SAVED.on(Link.settings(queue.name())), HttpStatus.SEE_OTHER);
-        } catch (IllegalArgumentException refused) {
-            html.page(
-                    ctx.status(HttpStatus.BAD_REQUEST),
-                    "settings",
-                    Map.of(
-                            "queue",
-                            queue,
-                            "settings",
-                            settings,
-                            "edited",
-                            edited,
-                            "refusal",
-                            "" + refused.getMessage()));
-        }
+        return changes.replay(queue, since, until);
     }
 }

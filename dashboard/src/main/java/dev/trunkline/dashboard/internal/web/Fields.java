@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,21 @@ record Fields(Function<String, @Nullable String> source) {
         return text;
     }
 
+    /** Without the spaces that a paste brings. Null if nothing else is there. */
+    @Nullable
+    String typed(String name) {
+        String text = Objects.toString(source.apply(name), "").replaceAll("^[\\s\\h]+|[\\s\\h]+$", "");
+        return text.isEmpty() ? null : text;
+    }
+
     long id(String name) {
         String text = text(name);
         try {
             return Long.parseLong(text.replaceAll("[\\s\\h#,]", ""));
         } catch (NumberFormatException e) {
-            throw new IllegalArgumentException("'" + text + "' is not an id. Give a whole number.", e);
+            throw new IllegalArgumentException(
+                    "'" + text + "' is not " + (name.equals("page") ? "a page" : "an id") + ". Give a whole number.",
+                    e);
         }
     }
 

@@ -22,13 +22,16 @@ final class Html {
 
     void page(Context ctx, String template, Map<String, Object> values) {
         Map<String, Object> all = new HashMap<>(values);
-        all.put("frame", new Frame(readOnly, Notice.text(ctx.queryParam("done"), ctx.queryParam("count"))));
+        all.put("frame", new Frame(readOnly, Notice.banner(ctx.queryParam("done"), ctx.queryParam("count"))));
         var page = new StringOutput();
         templates.render(template + ".jte", all, page);
         ctx.contentType("text/html; charset=utf-8").result(page.toString());
     }
 
+    /** A page that could not be read for now loads itself again. A change is never repeated. */
     void problem(Context ctx, HttpStatus status, String title, String detail) {
-        page(ctx.status(status), "problem", Map.of("title", title, "detail", detail));
+        boolean retries = status == HttpStatus.SERVICE_UNAVAILABLE
+                && ctx.req().getMethod().equals("GET");
+        page(ctx.status(status), "problem", Map.of("title", title, "detail", detail, "retries", retries));
     }
 }

@@ -7,52 +7,67 @@ import dev.trunkline.dashboard.internal.data.Finding;
 import dev.trunkline.dashboard.internal.data.History;
 import dev.trunkline.dashboard.internal.data.Listing;
 import dev.trunkline.dashboard.internal.data.Message;
+import dev.trunkline.dashboard.internal.data.Overview;
+import dev.trunkline.dashboard.internal.data.Pulse;
 import dev.trunkline.dashboard.internal.data.Queue;
+import dev.trunkline.dashboard.internal.data.QueueOrder;
 import dev.trunkline.dashboard.internal.data.Range;
 import dev.trunkline.dashboard.internal.data.Schedule;
 import dev.trunkline.dashboard.internal.data.Search;
-import dev.trunkline.dashboard.internal.data.Setting;
 import dev.trunkline.dashboard.internal.data.State;
 import dev.trunkline.dashboard.internal.data.Store;
 import dev.trunkline.dashboard.internal.data.Subscription;
+import dev.trunkline.dashboard.internal.data.Surveys;
 import dev.trunkline.dashboard.internal.data.Worker;
 import dev.trunkline.dashboard.internal.view.Link;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** The GET routes. A queue is named in the query, since a name such as {@code ..} cannot stand in a path. */
 final class Pages {
     private final Store store;
+    private final Pulse pulse;
+    private final Surveys surveys;
     private final Html html;
 
-    Pages(Store store, Html html) {
+    Pages(Store store, Pulse pulse, Html html) {
         this.store = store;
+        this.pulse = pulse;
+        surveys = new Surveys(store);
         this.html = html;
     }
 
     void addTo(RoutesConfig routes) {
-        routes.get("/", this::overview);
-        routes.get("/queue", this::charts);
-        routes.get("/messages", this::messages);
-        routes.get("/message", this::message);
-        routes.get("/body", this::body);
-        routes.get("/dead", this::deadLetters);
-        routes.get("/settings", this::settings);
-        routes.get("/workers", ctx -> html.page(ctx, "workers", Map.of("all", Worker.all(store), "now", store.now())));
-        routes.get(
+        Map<String, Consumer<Context>> pages = Map.of(
+                "/", this::overview,
+                "/queue", this::charts,
+                "/messages", this::messages,
+                "/message", this::message,
+                "/body", this::body,
+                "/dead", this::deadLetters,
+                "/workers", ctx -> html.page(ctx, "workers", Map.of("all", Worker.all(store), "now", store.now())),
                 "/schedules",
-                ctx -> html.page(ctx, "schedules", Map.of("schedules", Schedule.all(store), "now", store.now())));
-        routes.get("/topics", ctx -> html.page(ctx, "topics", Map.of("subscriptions", Subscription.all(store))));
+                        ctx -> html.page(
+                                ctx, "schedules", Map.of("schedules", Schedule.all(store), "now", store.now())),
+                "/topics", ctx -> html.page(ctx, "topics", Map.of("subscriptions", Subscription.all(store))));
+        pages.forEach((path, page) -> routes.get(path, ctx -> {
+            Outage.failIfOn(pulse);
+            page.accept(ctx);
+        }));
     }
 
     private void overview(Context ctx) {
-        html.page(
-                ctx,
-                "overview",
-                Map.of("queues", Queue.all(store), "recent", History.recent(store), "findings", Finding.all(store)));
+        var fields = Fields.query(ctx);
+        var choice = new Overview.Choice(
+                requireNonNullElse(fields.typed("filter"), ""),
+                QueueOrder.named(requireNonNullElse(fields.optional("sort"), "trouble")),
+                fields.optional("page") == null ? 1 : fields.id("page"));
+        html.page(ctx, "overview", Map.of("overview", Overview.of(store, surveys.latest(), choice)));
     }
 
     private void charts(Context ctx) {
@@ -61,30 +76,38 @@ final class Pages {
         History recent = History.of(store, queue.name(), Range.MINUTES);
         Range range = named != null ? Range.named(named) : recent.isYoung() ? Range.MINUTES : Range.HOUR;
         History history = range == Range.MINUTES ? recent : History.of(store, queue.name(), range);
-        html.page(ctx, "charts", Map.of("queue", queue, "recent", recent, "history", history, "now", store.now()));
+        List<Finding> findings = Finding.ofHealth(store, List.of(queue.name()));
+        html.page(
+                ctx,
+                "charts",
+                Map.of("queue", queue, "recent", recent, "history", history, "findings", findings, "now", store.now()));
     }
 
     private void messages(Context ctx) {
         var fields = Fields.query(ctx);
-        String text = fields.optional("for");
+        String text = fields.typed("for");
         String by = requireNonNullElse(fields.optional("by"), "body");
         if (text != null && by.equals("id")) {
             ctx.redirect(Link.message(fields.text("queue"), fields.id("for")), HttpStatus.SEE_OTHER);
             return;
         }
         Queue queue = queue(ctx);
+        String state = fields.optional("state");
         var search = new Search(
                 queue.name(),
-                State.named(requireNonNullElse(fields.optional("state"), "ready")),
-                by.equals("key") ? text : null,
+                state != null ? State.named(state) : text == null ? State.READY : null,
+                // A key that is typed loses its spaces, but one in a link may have its own.
+                by.equals("key") ? (fields.optional("typed") != null ? text : fields.optional("for")) : null,
                 by.equals("key") ? null : text,
                 fields.optional("error"),
                 fields.optional("after"),
                 fields.optional("longer") != null);
-        html.page(
-                ctx,
-                "messages",
-                Map.of("queue", queue, "search", search, "listing", Listing.page(store, search), "now", store.now()));
+        Map<String, Object> values = new HashMap<>(Map.of("queue", queue, "search", search, "now", store.now()));
+        values.put("listing", Listing.page(store, search));
+        if (search.state() == State.DEAD && search.isFiltered()) {
+            values.put("matches", Listing.countDead(store, search));
+        }
+        html.page(ctx, "messages", values);
     }
 
     private void message(Context ctx) {
@@ -116,7 +139,10 @@ final class Pages {
 
     private void deadLetters(Context ctx) {
         if (Fields.query(ctx).optional("queue") == null) {
-            html.page(ctx, "allDead", Map.of("all", DeadGroups.of(store, Queue.all(store)), "now", store.now()));
+            html.page(
+                    ctx,
+                    "allDead",
+                    Map.of("all", DeadGroups.of(store, surveys.latest().queues()), "now", store.now()));
         } else {
             Queue queue = queue(ctx);
             html.page(
@@ -124,11 +150,6 @@ final class Pages {
                     "dead",
                     Map.of("queue", queue, "all", DeadGroups.of(store, List.of(queue)), "now", store.now()));
         }
-    }
-
-    private void settings(Context ctx) {
-        Queue queue = queue(ctx);
-        html.page(ctx, "settings", Map.of("queue", queue, "settings", Setting.all(store, queue.name())));
     }
 
     private Queue queue(Context ctx) {

@@ -1,6 +1,7 @@
 package dev.trunkline.dashboard.internal.web;
 
 import dev.trunkline.TrunklineException;
+import dev.trunkline.dashboard.internal.data.Pulse;
 import dev.trunkline.dashboard.internal.data.Store;
 import dev.trunkline.internal.db.Database;
 import dev.trunkline.internal.db.SqlErrors;
@@ -14,6 +15,7 @@ import io.javalin.util.JavalinException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -24,6 +26,7 @@ import org.slf4j.LoggerFactory;
 /** Puts the guard before the routes, and turns what they throw into pages. */
 public final class Server implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final Duration HEALTH_PATIENCE = Duration.ofMillis(1_800);
 
     /** The options, once they are checked. */
     public record Settings(
@@ -36,6 +39,7 @@ public final class Server implements AutoCloseable {
 
     private final Settings settings;
     private final Store store;
+    private final Pulse pulse;
     private final Html html;
     private final boolean readOnly;
     private final Javalin javalin;
@@ -43,6 +47,7 @@ public final class Server implements AutoCloseable {
     public Server(Database database, Settings settings) {
         this.settings = settings;
         store = new Store(database);
+        pulse = new Pulse(database);
         readOnly = settings.readOnly() || !new QueueStore(database).mayCall("pause");
         html = new Html(readOnly);
         javalin = Javalin.create(this::configure);
@@ -83,8 +88,9 @@ public final class Server implements AutoCloseable {
 
         config.routes.before(new Guard(settings.hostNames(), settings.password(), readOnly));
         Assets.addTo(config.routes);
-        new Pages(store, html).addTo(config.routes);
-        new Actions(store, html).addTo(config.routes);
+        new Pages(store, pulse, html).addTo(config.routes);
+        new Actions(store, pulse).addTo(config.routes);
+        new SettingsForm(store, pulse, html).addTo(config.routes);
         config.routes.get(Guard.HEALTH, this::health);
         Supplier<String> metrics = settings.metrics();
         if (metrics != null) {
@@ -105,7 +111,7 @@ public final class Server implements AutoCloseable {
 
     /** Open to all, so it tells no reason. */
     private void health(Context ctx) {
-        boolean up = store.isUp();
+        boolean up = pulse.answersWithin(HEALTH_PATIENCE);
         ctx.status(up ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
                 .result(up ? "ok\n" : "the database does not answer\n");
     }
@@ -119,8 +125,9 @@ public final class Server implements AutoCloseable {
             html.problem(ctx, HttpStatus.BAD_REQUEST, "That is not valid", message);
         } else if (problem instanceof TrunklineException fault && SqlErrors.unknownQueue(fault)) {
             html.problem(ctx, HttpStatus.NOT_FOUND, "No such queue", message);
-        } else if (problem instanceof TrunklineException) {
-            html.problem(ctx, HttpStatus.SERVICE_UNAVAILABLE, "The database refused, or did not answer", message);
+        } else if (problem instanceof TrunklineException fault) {
+            LOG.debug("The database failed {}", ctx.path(), fault);
+            html.problem(ctx, HttpStatus.SERVICE_UNAVAILABLE, "The database is not available", Outage.explain(fault));
         } else {
             LOG.error("The dashboard failed at {}", ctx.path(), problem);
             html.problem(ctx, HttpStatus.INTERNAL_SERVER_ERROR, "Something broke", "The server's log has the cause.");

@@ -25,6 +25,8 @@
   const clock = (options) => (seconds) => new Date(seconds * 1000).toLocaleString([], options);
   const colour = (name) => getComputedStyle(document.body).getPropertyValue("--" + name).trim();
 
+  const chartOf = (element) => JSON.parse(element.parentElement.dataset.chart);
+
   function create(element, chart, data) {
     const format = formats[chart.unit];
     const days = (chart.times.at(-1) - chart.times[0]) / 86400;
@@ -38,8 +40,8 @@
     };
     // With no pointer on the chart, the legend gives the latest values.
     const legend = (show) => (plot, value, series, index) => {
-      const shown = index === null ? plot.data[series].findLast((each) => each !== null) : value;
-      return shown === null || shown === undefined ? "–" : show(shown);
+      const shown = index === null ? chartOf(element).series[series - 1].latest : value;
+      return typeof shown !== "number" ? "–" : show(shown);
     };
     return new uPlot({
       width: element.clientWidth,
@@ -74,7 +76,7 @@
 
   function draw() {
     for (const element of document.querySelectorAll(".plot")) {
-      const chart = JSON.parse(element.parentElement.dataset.chart);
+      const chart = chartOf(element);
       const data = [chart.times, ...chart.series.map((series) => series.values)];
       const plot = plots.get(element);
       if (plot) {

@@ -54,6 +54,13 @@ language sql stable as $$
   select one.id, trunkline._json(one.body, one.body_text), one.headers from trunkline._messages_in(m.queue_id, m.id) one
 $$;
 
+create or replace function trunkline._browse(queue text, list text, only_key text, body_text text, error_kind text,
+                                             after trunkline._place, max_rows int, budget interval)
+returns table (place trunkline._place, matches boolean, id bigint, state text, attempt int, key text, preview text,
+               error text, holder text, since timestamptz) language sql stable as $$
+  select * from trunkline._search(queue, list, only_key, '***=' || body_text, error_kind, after, max_rows, budget)
+$$;
+
 -- The rest is for calls that waited for the upgrade, and go on in their old bodies beside calls that make new packs.
 
 create or replace function trunkline._claim(q trunkline._queue, wanted int, lease interval, worker text, wary boolean,

@@ -10,13 +10,14 @@ create or replace function trunkline._entry_points() returns table (access text,
       ('any', '{schema_version, _queue_with, _schedules}'::name[]),
       ('send', '{send, send_batch, publish, _send_text, _send_texts}'),
       ('read', '{stats, doctor}'),
-      ('read', '{_browse, _look_up, _dead_groups, _leases, _workers, _history_of}'),
+      ('read', '{_search, _findings_of, _look_up, _dead_groups, _leases, _workers, _history_of}'),
       ('work', '{receive, ack, ack_batch, fail, release, extend, extend_batch, checkpoint, archive, maintain,
                  once, once_batch}'),
       ('work', '{_claim_for_worker, _claim_from_queues, _watch, _ack, _ack_all, _refuse_commit, _fail_messages,
                  _release_batch, _keep_alive, _undo_claim, _fire_schedule, _maintain, _report, _sample}'),
       ('work', '{_hand_over}'),  -- which itself checks for 'send'
       ('work', '{_poll, _poll_one, _fail_batch}'),  -- see version_1.sql
+      ('read', '{_browse}'),
       ('manage', '{create_queue, drop_queue, purge, cancel, redrive, redrive_all, discard, discard_all, replay,
                    replay_range, pause, resume, subscribe, unsubscribe, unschedule, run_now, _declare_schedule}')
     ) e (access, names)
@@ -71,7 +72,7 @@ create or replace function trunkline._successors() returns table (successor regp
 language sql stable as $$
   select ('trunkline.' || s.new)::regproc::regprocedure, ('trunkline.' || s.old)::regproc::regprocedure
     from (values ('_claim_for_worker', '_poll_one'), ('_claim_from_queues', '_poll'), ('_fail_messages', '_fail_batch'),
-                 ('_hand_over', '_poll_one'),
+                 ('_hand_over', '_poll_one'), ('_search', '_browse'), ('_findings_of', 'doctor'),
                  ('_send_text', 'send'), ('_send_texts', 'send_batch'),
                  ('_maintain', 'maintain'), ('_keep_alive', '_poll_one'), ('_undo_claim', '_poll_one')) s (new, old)
 $$;

@@ -1,12 +1,5 @@
 -- What the dashboard reads. The views can be asked anything, at any cost; these answer within a set time.
 
--- What dead letters are grouped by: the last error's first line, less ids and long numbers. A status code stays.
-create or replace function trunkline._error_kind(errors jsonb) returns text language sql immutable as $$
-  select coalesce(nullif(btrim(regexp_replace(
-           translate(split_part(left(errors -> -1 ->> 'error', 300), E'\n', 1), E'\r', ' '),
-           '[0-9a-f]{8}-[0-9a-f-]{27}|[0-9a-f]{12,}|[0-9]{4,}', '#', 'g')), ''), '(no text)')
-$$;
-
 -- A list from a place on, straight from an index. It may pass rows that do not belong, so that the caller can stop
 -- at any of them. With a key, the live states are one list.
 create or replace function trunkline._list_from(f trunkline._floor, list text, only_key text, after trunkline._place,
@@ -58,10 +51,11 @@ language sql stable as $$
     order by a.finished_at desc, a.id desc)
 $$;
 
--- One page of a list, with the messages that pass the filters. If the time is up first, the last row is the one that
+-- One page of a list, with the messages that pass the filters. The pattern is looked for in bodies and errors.
+-- If the time is up first, the last row is the one that
 -- it stopped at, which need not match. A body that is costly to print has no preview.
-create or replace function trunkline._browse(queue text, list text, only_key text, body_text text, error_kind text,
-                                  after trunkline._place, max_rows int, budget interval)
+create or replace function trunkline._search(queue text, list text, only_key text, pattern text, error_kind text,
+                                             after trunkline._place, max_rows int, budget interval)
 returns table (place trunkline._place, matches boolean, id bigint, state text, attempt int, key text, preview text,
                error text, holder text, since timestamptz) language plpgsql stable as $$
 declare
@@ -84,8 +78,8 @@ begin
   for m in
     select * from (
       select l.*, l.belongs and (only_key is null or l.key is not distinct from only_key)
-                  and (_browse.body_text is null
-                       or strpos(lower(trunkline._json(l.body, l.body_text)::text), lower(_browse.body_text)) > 0)
+                  and (pattern is null or trunkline._json(l.body, l.body_text)::text ~* pattern
+                       or l.errors is not null and jsonb_path_query_array(l.errors, '$[*].error')::text ~* pattern)
                   and (error_kind is null or trunkline._error_kind(l.errors) = error_kind) as matches
         from trunkline._list_from(f, list, only_key, after, moment) l offset 0) tested
      where tested.matches or clock_timestamp() > deadline limit max_rows
@@ -94,7 +88,7 @@ begin
     select m.matches, m.id, m.state, m.attempt, m.key, m.holder, m.since,
            case when coalesce(pg_column_size(m.body), octet_length(m.body_text)) < 16384
                 then left(trunkline._json(m.body, m.body_text)::text, 200) end,
-           split_part(left(m.errors -> -1 ->> 'error', 200), E'\n', 1)
+           case when m.errors is not null then left(trunkline._cause(m.errors -> -1 ->> 'error'), 200) end
       into matches, id, state, attempt, key, holder, since, preview, error;
     return next;
     exit when not m.matches;

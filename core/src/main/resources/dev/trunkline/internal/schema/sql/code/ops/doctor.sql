@@ -11,6 +11,54 @@ create or replace function trunkline._first_due(queue_id int) returns timestampt
        order by m.visible_at, m.id limit 1) head
 $$;
 
+-- Goes by the first 100 messages with a key.
+create or replace function trunkline._key_backlog(q trunkline._queue, patience interval) returns setof trunkline._finding
+language sql as $$
+  select 'note', format('Queue %s has had a message waiting for its key for %s.', q.name,
+                        trunkline._spoken(clock_timestamp() - min(m.due_at))),
+         'See what holds up the first message of that key, or raise max_per_key if order does not matter.', 'backlog', q.name
+    from (select x.visible_at, x.due_at from trunkline._message x
+           where x.queue_id = q.id and x.key is not null and not x.admitted order by x.key, x.id limit 100) m
+   where m.visible_at is null having min(m.due_at) < clock_timestamp() - patience
+$$;
+
+-- Whether most messages fail: they wait for a retry, or have died in the last 10 minutes. A success leaves no row. So it
+-- asks that the failures have most of the ids from their first to their last, and that history shows no more successes.
+create or replace function trunkline._failures(q trunkline._queue) returns setof trunkline._finding language plpgsql as $$
+declare
+  moment timestamptz := clock_timestamp();
+  recently timestamptz := moment - interval '10 minutes';
+  failed record;
+begin
+  select count(*) filter (where not f.is_dead) as retries, count(*) filter (where f.is_dead) as deaths, count(*) as total,
+         max(f.id) - min(f.id) + 1 as span, greatest(min(f.at), recently) as since
+    into failed
+    from (select m.id, false, m.claimed_at from (
+            select x.* from generate_series(1, 5) lane_number, lateral (
+              select y.id, y.claimed_at, y.errors is not null as has_failed from trunkline._message y
+               where y.queue_id = q.id and y.lane = lane_number::smallint and y.visible_at > moment
+               order by y.visible_at, y.id) x limit 1000) m
+           where m.has_failed and m.id > 0
+          union all
+          select d.id, true, d.died_at from (
+            select x.id, x.died_at from trunkline._dead_letter x where x.queue_id = q.id order by x.id desc limit 1000) d
+           where d.died_at > recently) f (id, is_dead, at);
+  if failed.total < 3 or failed.total < least(failed.span / 2, 1000) then
+    return;
+  end if;
+  return query
+    select 'problem',
+           format('Most messages of queue %s fail: %s.', q.name, concat_ws(', and ',
+                  nullif(failed.retries, 0) || case failed.retries when 1000 then ' or more' else '' end || ' wait for a retry',
+                  nullif(failed.deaths, 0) || case failed.deaths when 1000 then ' or more' else '' end
+                    || ' died in the last 10 min')),
+           'Read their errors. Pause the queue until the cause is mended, so that no more attempts are used up.',
+           'failing', q.name
+      from trunkline._history h where h.queue_id = q.id and h.at >= failed.since
+    having coalesce(greatest(sum(h.acknowledged),
+                             sum(h.ids_used - h.growth) - greatest(max(h.dead) - min(h.dead), failed.deaths)), 0) <= failed.total;
+end $$;
+
 create or replace function trunkline._backlog(q trunkline._queue, patience interval) returns setof trunkline._finding
 language plpgsql as $$
 declare
@@ -19,7 +67,7 @@ declare
   backlog text := format('Queue %s has had a message ready for %s', q.name, trunkline._spoken(waited));
 begin
   if waited is null or waited <= patience then
-    return;
+    return query select * from trunkline._key_backlog(q, patience);
   elsif q.paused then
     return query select 'note', backlog || ', and is paused.', 'Resume it when it should go on.', 'paused', q.name;
   -- Workers leave no record, but their claims do: a floor that has risen, a lease, or a limit that is used up.
@@ -76,6 +124,18 @@ create or replace function trunkline._deaths() returns setof trunkline._finding 
    where d.count > 0
 $$;
 
+-- Those that say how one queue is doing. The dashboard's badge goes by them, so that it agrees with the doctor.
+create or replace function trunkline._findings_of(queue text, patience interval default '1 minute')
+returns setof trunkline._finding language plpgsql as $$
+declare
+  q trunkline._queue;
+begin
+  select * into q from trunkline._queue x where lower(x.name) = lower(queue);
+  if found then
+    return query select * from trunkline._failures(q) union all select * from trunkline._backlog(q, patience);
+  end if;
+end $$;
+
 create or replace function trunkline.doctor(patience interval default '1 minute')
 returns table (severity text, finding text, advice text, kind text, queue text) language plpgsql as $$
 begin
@@ -87,7 +147,7 @@ begin
     select f.severity, regexp_replace(f.finding, '[[:cntrl:]]', '?', 'g'),
            regexp_replace(f.advice, '[[:cntrl:]]', '?', 'g'), f.kind, f.queue
       from (select * from trunkline._server_findings(patience)
-            union all select b.* from trunkline._queue q, trunkline._backlog(q, patience) b
+            union all select b.* from trunkline._queue q, trunkline._findings_of(q.name, patience) b
             union all select * from trunkline._neglect(patience)
             union all select * from trunkline._overdue_schedules(patience)
             union all select * from trunkline._deaths()) f

@@ -24,6 +24,7 @@ begin
 end $$;
 
 -- Returns the period that has just ended, and how soon the next one does. Null workers: it has had none.
+-- A process that is closing reports between two ticks, and so of the period that is under way.
 create or replace function trunkline._report(instance text, holder text, workers jsonb, activity jsonb,
                                   out period timestamptz, out next_in_ms float8) language plpgsql as $$
 #variable_conflict use_variable
@@ -34,9 +35,10 @@ begin
   period := date_bin('10 s', moment - interval '5 s', 'epoch');
   next_in_ms := date_part('epoch', period + interval '20 s' - moment) * 1000;
   insert into trunkline._history (at, queue_id, seconds, acknowledged, failed, died, waits, runs)
-  select period, q.id, 0, a.acknowledged, a.failed, a.died, nullif(a.waits, '{}'), nullif(a.runs, '{}')
+  select case when a.closing then date_bin('10 s', moment, 'epoch') else period end,
+         q.id, 0, a.acknowledged, a.failed, a.died, nullif(a.waits, '{}'), nullif(a.runs, '{}')
     from jsonb_to_recordset(activity) a (queue text, acknowledged bigint, failed bigint, died bigint, waits jsonb,
-                                         runs jsonb)
+                                         runs jsonb, closing boolean)
     join trunkline._queue q on lower(q.name) = lower(a.queue);
   if workers is not null then
     delete from trunkline._presence p where p.instance = instance;
@@ -114,8 +116,8 @@ exception when lock_not_available or undefined_table then
 end $$;
 
 -- The steps of the last span that were sampled, of one queue or of all. Rates are by the second.
--- What left is what came in less the growth, so that it counts SQL clients too. But the growth between two estimates
--- is noise, and then the workers' reports are better, if there are any.
+-- What left is what came in less the growth, which counts SQL clients too, and nothing twice. The workers' reports stand
+-- in only where that is not known: after a gap in the samples, and between two estimates.
 create or replace function trunkline._history_of(only_queue text, span interval, step interval, with_times boolean)
 returns table (queue text, at timestamptz, ready bigint, delayed bigint, leased bigint, waiting bigint, dead bigint,
                oldest_ready_seconds float8, estimated boolean, rate_in float8, rate_out float8, rate_failed float8,
@@ -128,22 +130,24 @@ returns table (queue text, at timestamptz, ready bigint, delayed bigint, leased 
      group by 1)
   select q.name, s.at, coalesce(h.ready, 0), coalesce(h.delayed, 0), coalesce(h.leased, 0), coalesce(h.waiting, 0),
          coalesce(h.dead, 0), coalesce(date_part('epoch', h.oldest_ready_age), 0), coalesce(h.estimated, false),
-         case when h.estimated then h.ids_used else greatest(gone.messages + h.growth, 0) end / s.seconds,
+         case when h.estimated then h.ids_used else greatest(h.ids_used, h.growth) end / s.seconds,
          gone.messages / s.seconds, h.failed / s.seconds, h.died / s.seconds,
          trunkline._percentiles(trunkline._sum_histograms(h.waits)),
          trunkline._percentiles(trunkline._sum_histograms(h.runs))
-    from trunkline._queue q, steps s, lateral (
+    from (select * from trunkline._queue x where only_queue is null
+          union all select * from trunkline._queue x where lower(x.name) = lower(only_queue)) q, steps s, lateral (
       select max(x.ready) as ready, max(x.delayed) as delayed, max(x.leased) as leased, max(x.waiting) as waiting,
              max(x.dead) as dead, max(x.oldest_ready_age) as oldest_ready_age, bool_or(x.estimated) as estimated,
+             count(x.ready) > 0 and count(x.ids_used) = 0 as is_after_gap,
              coalesce(sum(x.ids_used), 0) as ids_used, coalesce(sum(x.growth), 0) as growth,
              coalesce(sum(x.acknowledged + x.died), 0) as reported, coalesce(sum(x.failed), 0) as failed,
              coalesce(sum(x.died), 0) as died,
              jsonb_agg(x.waits) filter (where with_times and x.waits is not null) as waits,
              jsonb_agg(x.runs) filter (where with_times and x.runs is not null) as runs
         from trunkline._history x where x.queue_id = q.id and x.at between s.at and s.last) h,
-      lateral (select case when h.estimated and h.reported > 0 then h.reported
-                           else greatest(h.reported, h.ids_used - h.growth) end) gone (messages)
-   where (only_queue is null or lower(q.name) = lower(only_queue)) and s.last + interval '10 s' > q.created_at
+      lateral (select case when (h.estimated or h.is_after_gap) and h.reported > 0 then h.reported
+                           else greatest(h.ids_used - h.growth, 0) end) gone (messages)
+   where s.last + interval '10 s' > q.created_at
    order by q.id, s.at
 $$;
 

@@ -1,0 +1,27 @@
+package dev.trunkline.dashboard.internal.data;
+
+import java.time.Duration;
+import java.util.List;
+
+/** The counts of all queues, and all that the doctor finds. The times are the monotonic clock's. */
+public record Survey(List<Queue> queues, List<Finding> findings, long startedAt, long endedAt) {
+    private static final int MANY_QUEUES = 200;
+
+    static Survey take(Store store) {
+        long startedAt = System.nanoTime();
+        return new Survey(Queue.all(store), Finding.all(store), startedAt, System.nanoTime());
+    }
+
+    /** One of many queues is too slow to take for each page. */
+    boolean isShared() {
+        return queues.size() >= MANY_QUEUES;
+    }
+
+    public Duration age() {
+        return Duration.ofNanos(System.nanoTime() - startedAt);
+    }
+
+    public Count total(State state) {
+        return queues.stream().map(queue -> queue.count(state)).reduce(Count.ZERO, Count::plus);
+    }
+}
