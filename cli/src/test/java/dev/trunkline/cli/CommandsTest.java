@@ -189,12 +189,13 @@ class CommandsTest extends QueueFixture {
     void statsMarksAnEstimate() throws Exception {
         var alone = new Cli(Postgres.newDatabase());
         alone.run("create", "big").output();
+        // With a run_at each has a row of its own. Packs are few, and so counted exactly.
         Postgres.execute(
                 alone.url(),
-                "select trunkline.send_batch('big', array_fill('1'::jsonb, '{101000}'), keys => array_fill('k'::text, '{101000}'))");
+                "select trunkline.send_batch('big', array_fill('1'::jsonb, '{101000}'), run_at => now() + '1 day')");
 
-        assertThat(alone.run("stats").output()).containsPattern("(?m)^big +~\\d+ +0 ");
-        assertThat(alone.run("stats", "--json").output()).contains("\"estimated\":[\"ready\"]");
+        assertThat(alone.run("stats").output()).containsPattern("(?m)^big +0 +~\\d+ +0 ");
+        assertThat(alone.run("stats", "--json").output()).contains("\"estimated\":[\"delayed\"]");
     }
 
     @ParameterizedTest
