@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -110,7 +111,7 @@ public final class Main implements Callable<Integer> {
         try (var stage = new Stage(postgres.toAbsolutePath(), folder, !steady, roundSeed, firstLibrary(roundSeed))) {
             try {
                 ran = play(stage, total().minus(held.underLoad()), new Random(roundSeed));
-            } catch (TimeoutException stuck) {
+            } catch (TimeoutException | ExecutionException stuck) {
                 stage.logThreads();
                 throw stuck;
             }

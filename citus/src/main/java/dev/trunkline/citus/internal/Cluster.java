@@ -45,8 +45,8 @@ public final class Cluster implements Nodes, AutoCloseable {
     private final class Watched {
         final Member member;
         final Loop loop;
-        final CompletableFuture<Boolean> firstCheck =
-                new CompletableFuture<Boolean>().completeOnTimeout(false, FIRST_CHECK_MILLIS, MILLISECONDS);
+        final CompletableFuture<@Nullable Void> firstCheck =
+                new CompletableFuture<@Nullable Void>().completeOnTimeout(null, FIRST_CHECK_MILLIS, MILLISECONDS);
         final Outage outage;
 
         Watched(Member member) {
@@ -60,7 +60,7 @@ public final class Cluster implements Nodes, AutoCloseable {
                 Thread.sleep(CHECK_MILLIS);
             }
             Trouble trouble = member.check();
-            firstCheck.complete(trouble == null);
+            firstCheck.complete(null);
             Events listener = events;
             if (listener == null) {
                 return;
